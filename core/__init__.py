@@ -1,0 +1,1 @@
+"""Settings, shared types, storage and errors. Internal."""

@@ -1,0 +1,141 @@
+"""The turn that is being answered, the decisions made about it, and who makes them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from typing import TYPE_CHECKING, Literal, Protocol
+
+from pydantic import BaseModel, Field
+
+from core.evidence import Carry, Evidence, Json, ToolResult
+from core.profile import Profile
+from core.settings import Settings
+
+if TYPE_CHECKING:
+    from langgraph.store.base import BaseStore
+
+Status = Literal["answered", "needs_info", "unverified", "out_of_scope", "handed_off"]
+Author = Literal["model", "embedded"]
+PASS_SCORE = 4
+
+
+class Fact(BaseModel):
+    """Something that a user said about themselves. A new fact replaces one with the same key."""
+
+    key: str
+    field: str
+    label: str
+    value: str
+    said_on: str = ""
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """An earlier question and its approved answer."""
+
+    question: str
+    text: str
+    answer: Json
+    plan: Json
+
+
+@dataclass(frozen=True)
+class Turn:
+    """All that a reasoner or a tool may know. A direct tool call has no question or history."""
+
+    settings: Settings
+    store: "BaseStore"
+    reasoner: "Reasoner"
+    profile: Profile
+    user_id: str
+    today: date
+    thread_id: str = ""
+    question: str = ""
+    history: Sequence[Exchange] = ()
+    """Oldest first, within the profile's window."""
+    memory: Sequence[Fact] = ()
+    case: Json = field(default_factory=dict)
+    pending: Json | None = None
+    last_query: Json | None = None
+    attachments: Sequence[str] = ()
+    """Ids of every file attached in this thread, oldest first."""
+    new_attachments: Sequence[str] = ()
+    """Those attached to this question."""
+    fallbacks: list[str] = field(default_factory=list)
+    """Why model calls of this turn were replaced by the embedded reasoner."""
+
+
+class ToolCall(BaseModel):
+    tool: str
+    args: Json = Field(default_factory=dict)
+
+
+class Observation(BaseModel):
+    call: ToolCall
+    result: ToolResult
+
+
+class Plan(BaseModel):
+    refine_question: str
+    intention: str
+    tool_plan: list[ToolCall] = Field(default_factory=list)
+    follows: bool = False
+    """Whether the question continues the last turn."""
+    skill: str | None = None
+    """The embedded skill that made this plan. The embedded reasoner fills it in."""
+    notes: Json = Field(default_factory=dict)
+    """What a skill passes from its `plan` to its `compose`. Not stored."""
+
+
+class Route(BaseModel):
+    kind: Literal["simple", "tools", "decline", "handoff"]
+    intent: str = ""
+    follows: bool = False
+    reply: "Draft | None" = None
+    proposal: Plan | None = None
+    """A reply or a plan that came with the routing decision, which saves a second call."""
+    author: Author = "embedded"
+
+    @property
+    def need_tools(self) -> bool:
+        return self.kind == "tools"
+
+
+class Draft(BaseModel):
+    """Korean Markdown without 출처 or the expert notice, which code adds."""
+
+    text: str
+    status: Status = "answered"
+    """`out_of_scope` leads to the decline step; `handed_off` to the hand-off, with `text` as the reason."""
+    uses: list[Evidence] | None = None
+    """The tool evidence that the text rests on. None leaves it to the code checks to find out."""
+    carry: Carry = Field(default_factory=Carry)
+    author: Author = "embedded"
+
+
+class Verdict(BaseModel):
+    score: int = Field(ge=0, le=5)
+    reason: str
+
+
+class Reasoner(Protocol):
+    """Chooses and phrases. Code finds, counts and checks."""
+
+    def classify(self, turn: Turn) -> Route: ...
+
+    def small_talk(self, turn: Turn, route: Route) -> Draft: ...
+
+    def plan(self, turn: Turn, route: Route) -> Plan: ...
+
+    def compose(
+        self, turn: Turn, plan: Plan, seen: Sequence[Observation], *, feedback: str | None, may_call: bool
+    ) -> Draft | list[ToolCall]: ...
+
+    def judge(self, turn: Turn, draft: Draft, evidence: Sequence[Evidence]) -> Verdict: ...
+
+    def review(self, turn: Turn, text: str, findings: Sequence[str]) -> str: ...
+
+    def extract_facts(self, turn: Turn) -> list[Fact]: ...
+
+
+Route.model_rebuild()

@@ -1,0 +1,59 @@
+"""Who owns a thread, and each user's list of conversations."""
+
+from typing import TYPE_CHECKING
+
+from pydantic import BaseModel
+
+from core import records
+from core.errors import AccessDeniedError
+
+if TYPE_CHECKING:
+    from langgraph.store.base import BaseStore
+
+LOCAL_USER = "local"
+_OWNERS = ("owners",)
+_TITLE_CHARS = 60
+
+
+class Session(BaseModel):
+    id: str
+    title: str
+    profile: str
+    updated: str
+
+
+def owner(store: "BaseStore", thread_id: str) -> str | None:
+    found = records.read(store, _OWNERS, thread_id)
+    return str(found["user_id"]) if found else None
+
+
+def check_access(store: "BaseStore", user_id: str, thread_id: str) -> None:
+    if owner(store, thread_id) not in (None, user_id):
+        raise AccessDeniedError(
+            "다른 사용자가 시작한 대화입니다. 그 대화를 시작한 user_id를 쓰거나 새 대화를 시작해 주세요."
+        )
+
+
+def touch(store: "BaseStore", user_id: str, session: Session) -> None:
+    """Claim a new thread or mark an old one as used. The caller holds the thread's lock."""
+    check_access(store, user_id, session.id)
+    known = records.read(store, _space(user_id), session.id)
+    title = known["title"] if known else session.title[:_TITLE_CHARS]
+    records.write(store, _space(user_id), session.id, {**session.model_dump(), "title": title})
+    if owner(store, session.id) is None:
+        records.write(store, _OWNERS, session.id, {"user_id": user_id})
+
+
+def list_all(store: "BaseStore", user_id: str) -> list[Session]:
+    """Most recently used first."""
+    found = map(Session.model_validate, records.read_all(store, _space(user_id)).values())
+    return sorted(found, key=lambda session: session.updated, reverse=True)
+
+
+def drop(store: "BaseStore", user_id: str, thread_id: str) -> None:
+    store.delete(_OWNERS, thread_id)
+    store.delete(_space(user_id), thread_id)
+
+
+def _space(user_id: str) -> records.Namespace:
+    return records.user_space(user_id, "sessions")

@@ -1,0 +1,1 @@
+"""Pure housing rules and calculators. Internal."""

@@ -1,0 +1,1 @@
+"""Readers, chunking and indexes. Internal."""

@@ -1,0 +1,55 @@
+"""Loads profiles and prompt files. A file of the same name in `<home>/profiles/` wins over a shipped one."""
+
+import tomllib
+from functools import lru_cache
+from pathlib import Path
+from string import Template
+
+from pydantic import ValidationError
+
+from core.errors import InputError, SetupError
+from core.profile import Profile
+from core.settings import Settings
+
+DEFAULT_PROFILE = "counsellor"
+_SHIPPED = Path(__file__).parent
+
+
+def _files(settings: Settings) -> dict[str, Path]:
+    folders = (_SHIPPED / "profiles", settings.home / "profiles")
+    return {path.stem: path for folder in folders for path in sorted(folder.glob("*.toml"))}
+
+
+def profile_names(settings: Settings) -> list[str]:
+    """The default first."""
+    return sorted(_files(settings), key=lambda name: (name != DEFAULT_PROFILE, name))
+
+
+def load_profile(settings: Settings, name: str = DEFAULT_PROFILE) -> Profile:
+    path = _files(settings).get(name)
+    if path is None:
+        known = ", ".join(profile_names(settings))
+        raise InputError(f"'{name[:40]}' 프로필(profile)은 없습니다. 다음 중에서 골라 주세요: {known}")
+    return _parse(path, path.stat().st_mtime_ns)
+
+
+@lru_cache(maxsize=64)
+def _parse(path: Path, _modified: int) -> Profile:
+    """A user's file named after a shipped profile needs only the keys that it changes."""
+    shipped = _SHIPPED / "profiles" / path.name
+    try:
+        base = tomllib.loads(shipped.read_text("utf-8")) if shipped.exists() else {}
+        return Profile.model_validate({**base, **tomllib.loads(path.read_text("utf-8-sig")), "name": path.stem})
+    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
+        raise SetupError(f"The profile {path} is not valid UTF-8 TOML: {error}") from error
+    except ValidationError as error:
+        problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        raise SetupError(f"Correct the profile {path}. {problems}") from None
+
+
+def render_prompt(settings: Settings, name: str, /, **values: str) -> str:
+    """Fill the `$placeholders` of a prompt file."""
+    for path in (settings.home / "profiles" / name, _SHIPPED / name):
+        if path.is_file():
+            return Template(path.read_text("utf-8-sig")).safe_substitute(values).strip()
+    raise SetupError(f"The prompt file {name} is missing. Put it in {settings.home / 'profiles'}.")

@@ -1,0 +1,1 @@
+"""The model reasoner and the embedded reasoner. Internal."""

@@ -1,0 +1,1 @@
+"""The reasoner that needs no model: rules, retrieval scores and shipped texts."""

@@ -1,0 +1,24 @@
+"""The embedded reasoner's skills. Skill `x` is the module `x` here; a profile lists them in order."""
+
+import importlib
+import importlib.util
+from collections.abc import Sequence
+from typing import Protocol, cast
+
+from core.errors import SetupError
+from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
+
+
+class Skill(Protocol):
+    def plan(self, turn: Turn) -> Plan | None:
+        """Claim the question, or leave it to the next skill. It runs on every turn, so a refusal is cheap."""
+
+    def compose(self, turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft | list[ToolCall]:
+        """Write the answer from the results of the plan's calls, in order, or ask for more."""
+
+
+def load(name: str) -> Skill:
+    module = f"{__name__}.{name}"
+    if not name.isidentifier() or importlib.util.find_spec(module) is None:
+        raise SetupError(f"There is no skill named {name!r}. Correct the profile's `skills` list.")
+    return cast(Skill, importlib.import_module(module))

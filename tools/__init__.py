@@ -1,0 +1,1 @@
+"""Tools, clients of outside services and the answer checks. Internal."""
