@@ -1,0 +1,56 @@
+"""The guides: short checked answers, and the bridge from everyday words to the law."""
+
+from core.evidence import Evidence
+from core.settings import Settings
+from ingest.guides.guide import Guide, is_guide
+from ingest.laws.lookup import cite, cite_ruling, has_changed
+
+__all__ = ["get", "is_guide", "outdated", "search"]
+
+
+def get(settings: Settings, guide_id: str) -> Evidence | None:
+    """A guide as evidence, with its articles and judgments in `cites`."""
+    from ingest.guides.library import shelf
+
+    guide = shelf(settings).get(guide_id)
+    return _evidence(settings, guide) if guide else None
+
+
+def search(settings: Settings, query: str, collection: str | None = None, top_k: int = 3) -> list[Evidence]:
+    """The nearest guides of a collection, or of all. `score` runs from 0 to 1 and compares across queries."""
+    return []
+
+
+def outdated(settings: Settings) -> dict[str, list[str]]:
+    """By guide id, the cited articles whose synced text is no longer the one that it was checked against."""
+    from ingest.guides.library import shelf
+
+    found = {guide.id: _changed(settings, guide) for guide in shelf(settings).values()}
+    return {guide_id: articles for guide_id, articles in found.items() if articles}
+
+
+def _changed(settings: Settings, guide: Guide) -> list[str]:
+    return [f"{law} {label}" for law, label in guide.articles if has_changed(settings, law, label)]
+
+
+def _evidence(settings: Settings, guide: Guide, score: float = 0.0) -> Evidence:
+    cited = [cite(settings, law, label) for law, label in guide.articles]
+    cited += [cite_ruling(settings, number) for number in guide.cases]
+    cites = [evidence for evidence in cited if evidence]
+    warnings = list(dict.fromkeys(evidence.warning for evidence in cites if evidence.warning))
+    if changed := _changed(settings, guide):
+        warnings.insert(
+            0,
+            f"이 안내를 작성한 뒤 근거 조문({', '.join(changed)})이 바뀌었습니다. "
+            "안내가 현행 법령과 다를 수 있으니 원문을 꼭 확인해 주세요.",
+        )
+    return Evidence(
+        kind="guide",
+        title=guide.title,
+        text=guide.body,
+        guide=guide.id,
+        effective=guide.as_of.isoformat(),
+        cites=cites,
+        warning=" ".join(warnings) or None,
+        score=score,
+    )

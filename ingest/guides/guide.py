@@ -1,0 +1,65 @@
+"""One guide: a Markdown file whose front matter names its articles and the ways people ask for it."""
+
+import re
+from datetime import date
+from typing import Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from ingest.laws.citations import find_citations
+
+MAX_ARTICLES = 4
+SUMMARY = "핵심 요약"
+_MARK = re.compile(r"\ufeff?---[ \t]*\r?\n(?:(?!---).*\n)*?asks:")
+
+
+class Guide(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    id: str
+    title: str = Field(min_length=1)
+    collection: str = "housing"
+    applies_to: Literal["주택", "상가", "공통"] = "공통"
+    as_of: date
+    articles: list[tuple[str, str]] = Field(default_factory=list, max_length=MAX_ARTICLES)
+    """Law and label, the governing one first."""
+    cases: list[str] = Field(default_factory=list)
+    other_figures: dict[str, str] = Field(default_factory=dict)
+    """Figures that are not in the articles' text, with where each comes from."""
+    keywords: list[str] = Field(default_factory=list)
+    asks: list[str] = Field(min_length=1)
+    body: str
+
+
+def sections(body: str) -> dict[str, list[str]]:
+    """The lines under each `##` heading."""
+    parts = re.split(r"(?m)^## +(.+?) *$", body)
+    return {
+        heading: [line for line in text.splitlines() if line.strip()]
+        for heading, text in zip(parts[1::2], parts[2::2], strict=True)
+    }
+
+
+def is_guide(markdown: str) -> bool:
+    """Whether the front matter has `asks`. Any other Markdown file is an ordinary document."""
+    return bool(_MARK.match(markdown))
+
+
+def parse(guide_id: str, markdown: str) -> Guide:
+    """Raises ValueError, naming the field to correct."""
+    from ingest.front_matter import split_front_matter
+
+    head, body = split_front_matter(markdown)
+    if not sections(body).get(SUMMARY):
+        raise ValueError(f"the body needs a `## {SUMMARY}` section")
+    articles = []
+    for line in head.get("articles") or []:
+        cited = find_citations(str(line))
+        if len(cited) != 1 or cited[0].law is None:
+            raise ValueError(f"articles: {line!r} must be one law and one article, as in 민법 제623조")
+        articles.append((cited[0].law, cited[0].article))
+    try:
+        given = {name: value for name, value in head.items() if value}
+        return Guide.model_validate({**given, "id": guide_id, "articles": articles, "body": body.strip()})
+    except ValidationError as error:
+        raise ValueError("; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors())) from None
