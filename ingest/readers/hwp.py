@@ -1,0 +1,70 @@
+"""HWP 5, through `hwp-hwpx-parser`, with a cap on unpacking and with merged cells in their places."""
+
+import io
+import struct
+import zlib
+from itertools import islice, takewhile
+from typing import Any
+
+import olefile
+from hwp_hwpx_parser.hwp5 import HWPTAG_LIST_HEADER, HWP5Reader
+from hwp_hwpx_parser.models import ExtractOptions, ImageMarkerStyle
+
+from ingest.readers import limits, tables
+from ingest.readers.page import Budget, Page
+
+_FLAGS_OFFSET, _PASSWORD_OR_DISTRIBUTION = 36, 0b110
+_CELL = struct.Struct("<8x4H")
+
+
+class _Table:
+    """Stands in for the library's TableData."""
+
+    def __init__(self, cells: list[tables.Cell]) -> None:
+        self.rows = tables.to_grid(cells)
+
+    def format(self, *_: object) -> str:
+        return tables.to_text(self.rows)
+
+    to_inline = format
+
+
+class _Reader(HWP5Reader):  # type: ignore[misc]
+    """Overrides private methods, so the library's version is capped and a test pins the result."""
+
+    def __init__(self, ole: Any) -> None:
+        super().__init__("memory.hwp")
+        self._ole = ole
+        self._room = limits.MARKUP_BYTES
+
+    def _decompress(self, data: bytes) -> bytes:
+        if self.is_compressed():
+            data = zlib.decompressobj(-zlib.MAX_WBITS).decompress(data, self._room + 1)
+        self._room -= len(data)
+        if self._room < 0:
+            raise limits.too_heavy()
+        return data
+
+    def _load_bindata_id_map(self) -> None:
+        """Pictures are not read, and the library would unpack their list without a cap."""
+
+    def _extract_table_at(self, records: list[tuple[int, int, bytes]], start: int, options: Any) -> _Table:
+        level = records[start][1]
+        inside = takewhile(lambda item: item[1][1] >= level, islice(enumerate(records), start + 1, None))
+        cells = []
+        for position, (tag, depth, data) in inside:
+            if tag == HWPTAG_LIST_HEADER and depth == level:
+                column, row, columns, rows = _CELL.unpack_from(data)
+                text = self._extract_cell_text(records, position, options)
+                cells.append(tables.Cell(row, column, text, rows or 1, columns or 1))
+        return _Table(cells)
+
+
+def read_hwp(data: bytes, _: Budget) -> list[Page]:
+    """One page: the file does not record where its pages end."""
+    with olefile.OleFileIO(io.BytesIO(data)) as ole:
+        if ole.openstream("FileHeader").read()[_FLAGS_OFFSET] & _PASSWORD_OR_DISTRIBUTION:
+            raise limits.encrypted()
+        result = _Reader(ole).extract_text_with_notes(ExtractOptions(image_marker=ImageMarkerStyle.NONE))
+    notes = [f"[^{note.number}] {note.text}" for note in (*result.footnotes, *result.endnotes)]
+    return [Page(1, "\n".join([result.text, *notes]))]

@@ -1,0 +1,120 @@
+"""DOCX, XLSX and HTML, through `unstructured`."""
+
+import io
+import re
+from collections import defaultdict
+from datetime import datetime, time
+from itertools import count
+from typing import Any
+
+import lxml.html
+from langchain_core.documents import Document
+
+from ingest.readers import limits, loaders, sheets, tables
+from ingest.readers.page import Budget, Page
+from ingest.readers.text import decode
+
+# unstructured drops these as boilerplate, but public sites wrap whole pages in a form, and FAQs in details.
+_KEPT_TAGS = ("form", "details", "summary", "figure", "figcaption", "fieldset")
+_LINE_BREAK = "\u23ce"
+"""Stands for a line break in a worksheet's cell, which unstructured would turn into a space."""
+
+
+def _span(cell: Any, name: str) -> int:
+    value = cell.get(name, "")
+    return min(max(int(value), 1), 1000) if value.isdecimal() else 1
+
+
+def _grid(html: str) -> list[list[str]]:
+    cells: list[tables.Cell] = []
+    covered: dict[int, int] = {}
+    rows = lxml.html.fromstring(html).xpath("./tr | ./*/tr")
+    for number, row in enumerate(rows):
+        column = 0
+        for cell in row.xpath("./td | ./th"):
+            column = next(i for i in count(column) if covered.get(i, 0) <= number)
+            height, width = min(_span(cell, "rowspan"), len(rows) - number), _span(cell, "colspan")
+            cells.append(tables.Cell(number, column, " ".join(cell.itertext()), height, width))
+            covered.update(dict.fromkeys(range(column, column + width), number + height))
+            column += width
+            limits.check_cells(column * len(rows))
+    return tables.to_grid(cells)
+
+
+def _pages(elements: list[Document]) -> list[Page]:
+    texts: defaultdict[int, list[str]] = defaultdict(list)
+    for element in elements:
+        html = element.metadata.get("text_as_html")
+        text = tables.to_text(_grid(html)) if html else element.page_content
+        texts[element.metadata.get("page_number") or max(texts, default=1)].append(text)
+    limits.check_pages(last := max(texts, default=0))
+    return [Page(number, "\n\n".join(texts[number])) for number in range(1, last + 1)]
+
+
+def read_docx(data: bytes, _: Budget) -> list[Page]:
+    return _pages(loaders.elements("docx", file=io.BytesIO(data)))
+
+
+def read_html(data: bytes, _: Budget) -> list[Page]:
+    limits.check_bytes(len(data), limits.MARKUP_BYTES)
+    root = lxml.html.document_fromstring(re.sub(r"\A\s*<\?xml[^>]*>", "", decode(data)))
+    for element in root.iter(*_KEPT_TAGS):
+        element.tag = "div"
+    for caption in root.xpath("//table/caption"):
+        table, caption.tag = caption.getparent(), "p"
+        table.addprevious(caption)
+    for layout in root.xpath("//table[.//table]"):
+        for element in layout.xpath(". | ./tr | ./*/tr | ./tr/* | ./*/tr/* | ./tbody | ./thead | ./tfoot"):
+            element.tag = "div"
+    return _pages(loaders.elements("html", text=lxml.html.tostring(root, encoding="unicode")))
+
+
+def _shown(cell: Any) -> str:
+    """A value as Excel shows it: 5%, not 0.05."""
+    value, style = cell.value, cell.number_format or ""
+    if isinstance(value, datetime):
+        return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "minutes")
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else str(value).strip().replace("\n", _LINE_BREAK)
+    if "%" in re.sub(r'"[^"]*"|\\.', "", style):
+        return f"{value * 100:.10g}%"
+    unit = re.search(r'0\\? ?"(\s?[가-힣%㎡]+)"', style)
+    return f"{value:{',' if '#,#' in style else ''}.15g}{unit[1] if unit else ''}"
+
+
+def _as_seen(data: bytes) -> io.BytesIO:
+    """The visible sheets, with formats applied and merged cells filled, both of which unstructured loses."""
+    import openpyxl
+
+    source = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+    seen, size = openpyxl.Workbook(write_only=True), 0
+    for sheet in source.worksheets:
+        if sheet.sheet_state != "visible":
+            continue
+        cells: dict[tuple[int, int], tables.Cell] = {}
+        raw: Any = sheet
+        raw.reset_dimensions()  # The stated size is often wrong.
+        for row in raw.iter_rows():
+            limits.check_cells(size := size + len(row))
+            shown = ((cell, text) for cell in row if (text := _shown(cell)))
+            cells.update({(c.row, c.column): tables.Cell(c.row - 1, c.column - 1, t) for c, t in shown})
+        # Outside read-only mode openpyxl makes an object for every position of a merge, however vast.
+        for area in re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', raw._get_source().read()):
+            left, top, right, bottom = (n or 1 for n in openpyxl.utils.range_boundaries(area.decode()))
+            if corner := cells.get((top, left)):
+                cells[top, left] = corner._replace(rows=bottom - top + 1, columns=right - left + 1)
+        copy = seen.create_sheet(sheet.title)
+        for texts in tables.to_grid(cells.values()):
+            # The leading mark keeps pandas and openpyxl from reading the text as a number or a formula.
+            copy.append([_LINE_BREAK + text if text else None for text in texts])
+    seen.save(buffer := io.BytesIO())
+    return io.BytesIO(buffer.getvalue())
+
+
+def read_xlsx(data: bytes, _: Budget) -> list[Page]:
+    found = []
+    for sheet in loaders.elements("xlsx", file=_as_seen(data), find_subtable=False):
+        grid = _grid(html) if (html := sheet.metadata.get("text_as_html")) else []
+        title = re.sub(r"(?i)^(?:sheet|시트)\d*$", "", sheet.metadata["page_name"])
+        found.append((title, [[text.replace(_LINE_BREAK, "\n").strip() for text in row] for row in grid]))
+    return sheets.to_pages(found)
