@@ -1,11 +1,16 @@
 """The guides: short checked answers, and the bridge from everyday words to the law."""
 
+from collections.abc import Sequence
+
 from core.evidence import Evidence
 from core.settings import Settings
 from ingest.guides.guide import Guide, is_guide
 from ingest.laws.lookup import cite, cite_ruling, has_changed
 
-__all__ = ["get", "is_guide", "outdated", "search"]
+__all__ = ["citing", "get", "is_guide", "outdated", "search"]
+
+RELATED = 0.12
+"""Below this score a guide shares only stray syllables with a question."""
 
 
 def get(settings: Settings, guide_id: str) -> Evidence | None:
@@ -16,9 +21,30 @@ def get(settings: Settings, guide_id: str) -> Evidence | None:
     return _evidence(settings, guide) if guide else None
 
 
-def search(settings: Settings, query: str, collection: str | None = None, top_k: int = 3) -> list[Evidence]:
-    """The nearest guides of a collection, or of all. `score` runs from 0 to 1 and compares across queries."""
-    return []
+def search(settings: Settings, query: str, collection: str | Sequence[str] | None = None, top_k: int = 3) -> list[Evidence]:
+    """The nearest guides of one collection, of several, or of all. `score` runs from 0 to 1 and compares across queries."""
+    from ingest.guides.library import load
+
+    matches = load(settings).matcher.match(query, [collection] if isinstance(collection, str) else collection, top_k)
+    return [_evidence(settings, m.guide, round(m.score, 3)) for m in matches if m.score >= RELATED]
+
+
+def citing(
+    settings: Settings, cited: Sequence[Evidence], query: str, collections: Sequence[str] | None = None
+) -> list[Evidence]:
+    """The few guides that rest on any of these articles or rulings, nearest to the query and their titles first."""
+    from ingest.guides.library import load
+
+    library = load(settings)
+    articles, numbers = {(e.law, e.article) for e in cited}, {e.number for e in cited}
+    query = " ".join([query, *(e.title.partition("(")[2] for e in cited)])
+    matches = [
+        (match.score * (2 if articles.intersection(match.guide.articles[:1]) else 1), match)
+        for match in library.matcher.match(query, collections, len(library.guides))
+        if articles.intersection(match.guide.articles) or numbers.intersection(match.guide.cases)
+    ]
+    matches.sort(key=lambda pair: -pair[0])
+    return [_evidence(settings, match.guide, round(match.score, 3)) for _, match in matches[:2]]
 
 
 def outdated(settings: Settings) -> dict[str, list[str]]:

@@ -1,16 +1,108 @@
-"""Loads the shipped guides and the user's own."""
+"""Loads the shipped guides and the user's own, with their index.
 
+Parsing and indexing them takes about a second, so the result is kept in the home under a name made from
+the files' sizes and times. An edit, another version or a damaged cache simply leads to a new one.
+"""
+
+import hashlib
+import logging
+import os
+import tempfile
+import threading
+import unicodedata
+import zipfile
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from pydantic import BaseModel
+
+from core.errors import StorageError
 from core.settings import SHIPPED_GUIDES, Settings
 from ingest.guides.guide import Guide, is_guide, parse
+from ingest.guides.matching import Matcher
 
-_seen: dict = {}
+log = logging.getLogger("jipsabu.guides")
+_HERE = Path(__file__).parent
+_RECIPE = [
+    *(_HERE / name for name in ("guide.py", "lexicon.py", "lexicon.toml", "matching.py")),
+    _HERE.parent / "keywords.py",
+]
+
+
+class _Parsed(BaseModel):
+    guides: dict[str, Guide] = {}
+    problems: list[str] = []
+
+
+@dataclass(frozen=True)
+class Library:
+    guides: dict[str, Guide]
+    problems: list[str]
+    """The guide files that were left out, each with what to correct."""
+    matcher: Matcher
+
+
+_lock = threading.Lock()
+_latest: dict[str, Library] = {}
 
 
 def shelf(settings: Settings) -> dict[str, Guide]:
-    if not _seen:
-        for path in sorted(SHIPPED_GUIDES.rglob("*.md")):
-            try:
-                _seen[path.stem] = parse(path.stem, path.read_text("utf-8"))
-            except ValueError as error:
-                print(path, error)
-    return _seen
+    """Every guide by id. One in `<data folder>/guides` wins over a shipped one of the same file name."""
+    return load(settings).guides
+
+
+def load(settings: Settings) -> Library:
+    files = _files(settings)
+    stamps = [(str(path), stat.st_mtime_ns, stat.st_size) for path in map(str, _RECIPE) if (stat := os.stat(path))]
+    fingerprint = hashlib.sha256(ascii((stamps, files)).encode()).hexdigest()[:20]
+    with _lock:
+        if fingerprint not in _latest:
+            cache = settings.home / "guides" / f"{fingerprint}.zip"
+            library = _read(cache) or _build(settings, [Path(path) for path, *_ in files], cache)
+            _latest.clear()
+            _latest[fingerprint] = library
+        return _latest[fingerprint]
+
+
+def _files(settings: Settings) -> list[tuple[str, int, int]]:
+    found = []
+    for root in dict.fromkeys([SHIPPED_GUIDES, (settings.data_folder / "guides").resolve()]):
+        for parent, _, names in sorted(os.walk(root)):
+            for path in (os.path.join(parent, name) for name in sorted(names) if name.endswith(".md")):
+                with suppress(OSError):
+                    stat = os.stat(path)
+                    found.append((path, stat.st_mtime_ns, stat.st_size))
+    return found
+
+
+def _read(cache: Path) -> Library | None:
+    try:
+        with zipfile.ZipFile(cache) as archive:
+            parsed = _Parsed.model_validate_json(archive.read("guides.json"))
+            matcher = Matcher.from_bytes(list(parsed.guides.values()), archive.read("index.npz"))
+    except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile):
+        return None
+    return Library(parsed.guides, parsed.problems, matcher)
+
+
+def _build(settings: Settings, files: list[Path], cache: Path) -> Library:
+    parsed = _Parsed()
+    for path in files:
+        try:
+            markdown = unicodedata.normalize("NFC", path.read_text("utf-8-sig", errors="replace"))
+            if is_guide(markdown):
+                parsed.guides[path.stem] = parse(path.stem, markdown)
+        except (OSError, ValueError) as error:
+            parsed.problems.append(f"{path}: {error}")
+            log.warning("guide_left_out", extra={"file": path.name, "cause": str(error)})
+    matcher = Matcher.build(list(parsed.guides.values()))
+    with suppress(OSError, StorageError):  # The cache only saves time.
+        folder = settings.folder("guides")
+        for stale in folder.glob("*.zip"):
+            stale.unlink()
+        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file, zipfile.ZipFile(file, "w") as archive:
+            archive.writestr("guides.json", parsed.model_dump_json())
+            archive.writestr("index.npz", matcher.to_bytes())
+        os.replace(file.name, cache)
+    return Library(parsed.guides, parsed.problems, matcher)

@@ -53,6 +53,16 @@ def contents(settings: Settings, law: str) -> dict[str, str]:
     return {label: entry[0] for label, entry in listed["articles"].items()} if listed else {}
 
 
+def why_missing(settings: Settings, law: str, article: str) -> str:
+    """A Korean sentence for an article that `cite` did not find. An unknown law is never said not to exist."""
+    numbered = [label for label in contents(settings, law) if label.startswith("제")]
+    if not numbered:
+        return f"말씀하신 법령({law})은 제가 가진 법령 목록에 없어, 실제로 있는지와 내용을 확인해 드릴 수 없습니다."
+    if not article.startswith("제"):
+        return f"{law}에서 말씀하신 {article.split()[0]} 내용은 제가 가진 자료에 없어 확인해 드릴 수 없습니다."
+    return f"{law} {article} 조문은 없습니다. 제가 가진 자료에서 이 법령은 {numbered[-1]}까지 있습니다."
+
+
 def has_changed(settings: Settings, law: str, article: str) -> bool:
     """Whether the stored text in force differs from the one that the manifest was made from."""
     today = settings.now().date()

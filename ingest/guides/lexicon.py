@@ -1,0 +1,46 @@
+"""Reads a text through `lexicon.toml`: 복비 is 중개보수, and 안 돌려줘요 is 미반환."""
+
+import re
+import tomllib
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from itertools import product
+from pathlib import Path
+
+PATH = Path(__file__).with_suffix(".toml")
+_CHOICE = re.compile(r"\(([^()]*)\)")
+_NOT_A_LETTER = re.compile(r"[^가-힣a-z0-9%+]")
+
+
+def expand(phrases: str) -> Iterator[str]:
+    """Every spelling of a space-separated list of phrases with `(a|b|)` choices."""
+    for phrase in phrases.split():
+        yield from map("".join, product(*(part.split("|") for part in _CHOICE.split(phrase))))
+
+
+def letters(text: str) -> str:
+    """Without spaces and marks, since people type them anywhere or not at all."""
+    return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKC", text).lower())
+
+
+@cache
+def _by_opening() -> dict[str, list[tuple[str, str]]]:
+    table: dict[str, list[tuple[str, str]]] = {}
+    for group in tomllib.loads(PATH.read_text("utf-8")).values():
+        for term, phrases in group.items():
+            for phrase in (term.replace(" ", ""), *expand(phrases)):
+                table.setdefault(phrase[:2], []).append((phrase, term))
+    return table
+
+
+def terms(text: str) -> list[str]:
+    """The legal terms that a text speaks of, in order and once each."""
+    table, text = _by_opening(), letters(text)
+    found = (
+        term
+        for start in range(len(text))
+        for phrase, term in table.get(text[start : start + 2], ())
+        if text.startswith(phrase, start)
+    )
+    return list(dict.fromkeys(found))
