@@ -1,0 +1,1 @@
+"""Reads a lease and judges its 특약."""

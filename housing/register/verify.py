@@ -1,0 +1,106 @@
+"""Independent checks that nothing was lost. One failure keeps a register from being `complete`."""
+
+import re
+from collections.abc import Sequence
+
+from housing.register.fields import AMOUNT_LABELS, amount_label, find_amount, find_date, kind_of, squeeze
+from housing.register.model import SECTIONS, Right, Row
+from housing.register.sheet import Sheet
+
+
+def gaps(sheet: Sheet, *, current_only: bool, ocr: bool) -> list[str]:
+    """What is missing from the copy."""
+    found = []
+    total = max((of for _, of in sheet.pages), default=0)
+    absent = sorted(set(range(1, total + 1)) - {page for page, _ in sheet.pages})
+    # OCR drops a small page number now and then; the ranks and the closing mark still have to hold.
+    if absent and not (ocr and len(sheet.pages) + sheet.unnumbered >= total):
+        found.append(f"전체 {total}쪽 중 {', '.join(map(str, absent[:10]))}쪽이 빠져 있습니다.")
+    if "끝" not in sheet.rows and not (ocr and total and not absent):
+        found.append("등기부의 끝 표시(이하 여백)가 없어 뒷부분이 빠졌을 수 있습니다.")
+    if "표제부" not in sheet.rows:
+        found.append("표제부를 찾지 못했습니다.")
+    if "등기사항일부증명서" in squeeze("".join(sheet.loose)):
+        found.append("일부증명서라서 나오지 않은 권리가 있을 수 있습니다.")
+    for section in SECTIONS:
+        rows = sheet.rows.get(section)
+        if rows is None:
+            found.append(f"{section}를 찾지 못했습니다.")
+        elif not rows and (section == "갑구" or "기록사항없음" not in sheet.text(section)):
+            found.append(f"{section}의 내용을 읽지 못했습니다.")
+        elif not current_only and (skipped := _skipped(rows)):
+            found.append(f"{section} {', '.join(skipped[:10])}번이 보이지 않습니다.")
+    return found
+
+
+def _skipped(rows: Sequence[Row]) -> list[str]:
+    seen: dict[str, set[int]] = {}
+    for row in rows:
+        if row.rank != "?":
+            parent, _, last = re.sub(r"\(\d+\)", "", row.rank).rpartition("-")
+            seen.setdefault(parent, set()).add(int(last))
+            seen.setdefault("", set())
+    needed = {int(parent) for parent in seen if parent.isdigit()}
+    return [
+        f"{parent}-{n}".lstrip("-")
+        for parent, numbers in seen.items()
+        for n in range(1, max(numbers | (set() if parent else needed), default=0) + 1)
+        if n not in numbers
+    ]
+
+
+def muddles(sheet: Sheet, *, current_only: bool) -> list[str]:
+    """Signs that rows were run together, split or put in the wrong place."""
+    found = ["표 밖에서 권리에 관한 문구가 보여 줄을 놓쳤을 수 있습니다."] if sheet.strays else []
+    if current_only and not sheet.pages:
+        found.append("현재 유효사항만 나온 등기부인데 쪽 번호가 없어 빠진 부분이 없는지 확인하지 못했습니다.")
+    for section in SECTIONS:
+        rows = sheet.rows.get(section, [])
+        ranks = [row.rank for row in rows]
+        if "?" in ranks or len(set(ranks)) < len(ranks):
+            found.append(f"{section}의 순위번호를 모두 읽지는 못했습니다.")
+        for row in rows:
+            details, everything = squeeze(row.details.kept), squeeze(row.receipt.text + "|" + row.details.text)
+            second_entry = len(re.findall(r"(?<![\d층동])제\d{4,}호", everything.partition("|")[0])) > 1 or re.search(
+                r"^제\s*\d{4,6}\s*호", row.details.text, re.MULTILINE
+            )
+            if second_entry or len(re.findall(rf"(?:{AMOUNT_LABELS})[금\d]", details)) > 1 or _foreign(row):
+                found.append(f"{section} {row.rank}번에 두 줄이 섞여 읽힌 것 같습니다.")
+            if re.search(r"\(cid:|[\ufffd\ue000-\uf8ff]", row.purpose.text + everything):
+                found.append(f"{section} {row.rank}번에 깨진 글자가 있습니다.")
+    return found
+
+
+def _foreign(row: Row) -> bool:
+    """A transfer of ownership has no creditor."""
+    moves = re.fullmatch("소유권(?:보존|이전)", squeeze(row.purpose.text))
+    return bool(moves and re.search(rf"{AMOUNT_LABELS}|채권자|권리자|가등기권자", squeeze(row.details.text)))
+
+
+def against_summary(sheet: Sheet, live: Sequence[Right]) -> list[str]:
+    found = []
+    for section in SECTIONS:
+        rows = sheet.rows.get(f"요약{section}")
+        if rows is None:
+            continue
+        ours = {right.rank: right for right in live if right.section == section and right.kind != "신탁"}
+        listed = {row.rank for row in rows}
+        for row in rows:
+            kind = kind_of(row.purpose.text)
+            changes = re.search("변경|경정|권이전$", squeeze(row.purpose.text))
+            if "-" not in row.rank and row.rank not in ours and kind not in (None, "신탁") and not changes:
+                found.append(f"요약에 있는 {section} {row.rank}번 {kind}을 본문에서 살아 있는 권리로 찾지 못했습니다.")
+        for rank, right in ours.items():
+            if rank not in listed:
+                found.append(f"{right.place} {right.kind}이 요약에는 없습니다.")
+            elif _differs(right, rows):
+                found.append(f"{right.place}의 금액이나 날짜가 요약과 다릅니다.")
+    return found
+
+
+def _differs(right: Right, rows: Sequence[Row]) -> bool:
+    label = amount_label(right.kind)
+    own = [r for r in rows if r.rank == right.rank or (r.main == right.rank and re.search("변경|경정", r.purpose.text))]
+    amounts = [amount for row in own if label and (amount := find_amount(row.details.text, label))]
+    day = find_date(own[0].receipt.text)
+    return bool((amounts and amounts[-1] != right.amount) or (day and day != right.date))

@@ -1,0 +1,1 @@
+"""Turns files into register and lease facts, and those into a tool result."""
