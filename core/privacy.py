@@ -37,7 +37,9 @@ def _mask_account(match: re.Match[str]) -> str:
     if not 10 <= digits <= 16:
         return match[0]
     before = match.string[max(0, match.start() - 14) : match.start()]
-    named = re.search(r"(?:계좌|은행|뱅크)\D*$", before) and not re.search("전화|연락|센터|문의|등록|고유", before)
+    named = re.search(r"(?:계좌|은행|뱅크)\D*$", before) and not re.search(
+        "전화|연락|센터|문의|등록|고유", before
+    )
     if not named and (_HARMLESS.fullmatch(match[0]) or match[0].count("-") == 1):
         return match[0]
     return ACCOUNT_MASK

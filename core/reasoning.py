@@ -39,6 +39,18 @@ class Exchange:
     plan: Json
 
 
+@dataclass
+class Usage:
+    """How a turn's model calls went."""
+
+    calls: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    fallbacks: list[str] = field(default_factory=list)
+    """Korean notices of why the embedded reasoner stood in."""
+    model_is_down: bool = False
+
+
 @dataclass(frozen=True)
 class Turn:
     """All that a reasoner or a tool may know. A direct tool call has no question or history."""
@@ -61,13 +73,13 @@ class Turn:
     """Ids of every file attached in this thread, oldest first."""
     new_attachments: Sequence[str] = ()
     """Those attached to this question."""
-    fallbacks: list[str] = field(default_factory=list)
-    """Why model calls of this turn were replaced by the embedded reasoner."""
+    usage: Usage = field(default_factory=Usage)
 
 
 class ToolCall(BaseModel):
     tool: str
     args: Json = Field(default_factory=dict)
+    by_model: bool = Field(default=False, exclude=True)
 
 
 class Observation(BaseModel):

@@ -3,7 +3,7 @@
 import os
 from datetime import date, datetime
 from pathlib import Path
-from typing import Self
+from typing import Literal, Self
 from zoneinfo import ZoneInfo
 
 from dotenv import dotenv_values
@@ -30,7 +30,7 @@ class Settings(BaseModel):
     data_folder: Path = Field(default_factory=lambda: Path("data_folder").resolve())
     today: date | None = None
     database_url: SecretStr | None = None
-    log_level: str = "INFO"
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
@@ -38,6 +38,7 @@ class Settings(BaseModel):
     judge_model: str | None = None
     model_timeout: float = Field(default=40, gt=0)
     embeddings: str | None = None
+    query_seconds: float = Field(default=10, gt=0, le=15)
 
     service_timeout: float = Field(default=8, gt=0)
     law_mirror_url: str = "https://raw.githubusercontent.com/legalize-kr/legalize-kr/main"

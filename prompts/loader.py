@@ -39,7 +39,9 @@ def _parse(path: Path, _modified: int) -> Profile:
     shipped = _SHIPPED / "profiles" / path.name
     try:
         base = tomllib.loads(shipped.read_text("utf-8")) if shipped.exists() else {}
-        return Profile.model_validate({**base, **tomllib.loads(path.read_text("utf-8-sig")), "name": path.stem})
+        return Profile.model_validate(
+            {**base, **tomllib.loads(path.read_text("utf-8-sig")), "name": path.stem}
+        )
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise SetupError(f"The profile {path} is not valid UTF-8 TOML: {error}") from error
     except ValidationError as error:

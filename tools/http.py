@@ -38,7 +38,10 @@ def get(
             break
         try:
             response = httpx.get(
-                url, params=params, headers={"User-Agent": "Mozilla/5.0 (jipsabu)", **(headers or {})}, timeout=left
+                url,
+                params=params,
+                headers={"User-Agent": "Mozilla/5.0 (jipsabu)", **(headers or {})},
+                timeout=left,
             )
         except (httpx.HTTPError, httpx.InvalidURL) as error:
             cause = type(error).__name__

@@ -14,7 +14,7 @@ from pydantic import ValidationError
 
 from core.errors import JipsabuError, SetupError
 from core.evidence import ToolResult
-from core.reasoning import ToolCall, Turn
+from core.reasoning import Turn
 from tools.base import Tool
 
 log = logging.getLogger("jipsabu.tools")
@@ -65,11 +65,3 @@ def invoke(tool: Tool, args: object, turn: Turn) -> ToolResult:
     except JipsabuError as error:
         log.warning("tool_failed", extra={"tool": tool.name, "cause": type(error).__name__})
         return ToolResult.failure(str(error))
-
-
-def call(request: ToolCall, turn: Turn) -> ToolResult:
-    """Run a planned call with the tools of the turn's profile."""
-    tool = find(request.tool, turn.profile.tools)
-    if tool is None:
-        return ToolResult.failure("이 프로필에서 쓸 수 없는 도구입니다.")
-    return invoke(tool, request.args, turn)

@@ -1,0 +1,22 @@
+"""The answer object of the public contract."""
+
+from pydantic import BaseModel, Field
+
+from core.evidence import Calculation, Download, Json, Table
+from core.reasoning import Author, Status
+
+
+class Answer(BaseModel):
+    text: str
+    status: Status
+    reasoner: Author
+    sources: list[Json] = Field(default_factory=list)
+    steps: list[Json] = Field(default_factory=list)
+    calculations: list[Calculation] = Field(default_factory=list)
+    sql: str | None = None
+    table: Table | None = None
+    chart: Json | None = None
+    report: Json | None = None
+    downloads: list[Download] = Field(default_factory=list)
+    checks: list[str] = Field(default_factory=list)
+    """Korean lines that say what code held against the evidence."""

@@ -1,0 +1,5 @@
+"""`python -m jipsabu`."""
+
+from jipsabu.cli import main
+
+main()

@@ -1,0 +1,108 @@
+"""Turns an approved draft into the answer, its message and what the thread keeps."""
+
+import uuid
+from collections.abc import Iterable, Sequence
+
+from langchain_core.messages import AIMessage
+
+from core.answer import Answer
+from core.evidence import Evidence, Json, ToolResult
+from core.privacy import mask_json
+from core.reasoning import Draft
+from core.state import State, Work
+from tools.checks.grounding import flatten
+
+_LAW = ("statute", "guide", "case", "interpretation", "calculation")
+_LISTED = ("statute", "case", "interpretation", "document", "news")
+
+
+def deliver(state: State, work: Work, draft: Draft) -> State:
+    results = [observation.result for observation in work.seen]
+    sources = _distinct(work.relied_on)
+    query = next((result for result in reversed(results) if result.ok and result.sql), None)
+    answer = Answer(
+        text=_whole_text(work, draft, sources, results),
+        status=draft.status,
+        reasoner=draft.author,
+        sources=[source.source() for source in sources],
+        calculations=[item for result in results for item in result.calculations],
+        sql=query.sql if query else None,
+        table=next((result.table for result in reversed(results) if result.table), None),
+        chart=query.chart if query else next((r.chart for r in reversed(results) if r.chart), None),
+        report=next((result.report for result in reversed(results) if result.report), None),
+        downloads=[item for result in results for item in result.downloads],
+        checks=list(work.checks),
+    )
+    plain: Json = mask_json(answer.model_dump(mode="json"))
+    plan = work.plan.model_dump(mode="json", exclude={"notes"}) if work.plan else None
+    kept = {"answer": {key: value for key, value in plain.items() if key != "text"}, "plan": mask_json(plan)}
+    message = AIMessage(plain["text"], id=str(uuid.uuid4()), response_metadata=kept)
+    update = _carried(state, work, draft, results)
+    update.update({"messages": [message], "answer": plain})
+    if aside := [item for result in results for item in result.aside]:
+        update["aside"] = aside
+    return update
+
+
+def _carried(state: State, work: Work, draft: Draft, results: Sequence[ToolResult]) -> State:
+    case = dict(state.get("case", {}))
+    # Saying thanks does not abandon a calculation that waits for a fact.
+    update: State = {"pending": state.get("pending") if work.route.kind == "simple" else None}
+    for carry in [*(result.carry for result in results), draft.carry]:
+        case.update(carry.case)
+        if carry.pending is not None:
+            update["pending"] = carry.pending
+        if carry.last_query is not None:
+            update["last_query"] = carry.last_query
+    update["case"] = {key: value for key, value in case.items() if value is not None}
+    return update
+
+
+def _distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
+    found: dict[tuple[object, ...], Evidence] = {}
+    for item in evidence:
+        name = (
+            (item.law, item.article) if item.kind == "statute" else (item.title, item.source_file, item.page)
+        )
+        found.setdefault((item.kind, *name, item.text if item.kind == "document" else ""), item)
+    return list(found.values())
+
+
+def _whole_text(work: Work, draft: Draft, sources: Sequence[Evidence], results: Sequence[ToolResult]) -> str:
+    notices = [item.warning for item in flatten(sources) if item.warning]
+    notices += [notice for result in results for notice in result.notices]
+    notices += work.turn.usage.fallbacks[:1]
+    expert = work.turn.profile.expert_notice
+    if expert and draft.status in ("answered", "unverified") and any(s.kind in _LAW for s in sources):
+        notices.append(expert)
+    parts = [draft.text.strip()]
+    if listed := _source_lines(sources):
+        parts.append("## 출처\n" + "\n".join(f"- {line}" for line in listed))
+    parts += [f"※ {notice}" for notice in dict.fromkeys(notices) if notice not in draft.text]
+    return "\n\n".join(parts)
+
+
+def _source_lines(sources: Sequence[Evidence]) -> list[str]:
+    listed = [source for source in sources if source.kind in _LISTED]
+    if not any(source.kind == "statute" for source in listed):
+        listed += [source for source in sources if source.kind == "guide"]
+    return list(dict.fromkeys(map(_source_line, listed)))
+
+
+def _source_line(source: Evidence) -> str:
+    if source.kind == "document":
+        return _literal(source.source_file or source.title) + (f" {source.page}쪽" if source.page else "")
+    if source.kind == "guide":
+        return f"집사부 안내 「{source.title}」" + (f" ({source.effective} 기준)" if source.effective else "")
+    name = f"{source.law} {source.article}" if source.kind == "statute" else _literal(source.title)
+    if source.number and source.number not in name:
+        name = f"{source.number} {name}"
+    # Before a sync the text is not at hand, so the line links to the official one.
+    if source.url and (source.kind == "news" or not source.text):
+        return f"[{name}]({source.url.replace(' ', '%20').replace('(', '%28').replace(')', '%29')})"
+    return name
+
+
+def _literal(text: str) -> str:
+    """File names and headlines are not Markdown."""
+    return "".join(f"\\{character}" if character in "[]<>*`" else character for character in text)

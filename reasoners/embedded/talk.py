@@ -1,0 +1,33 @@
+"""Recognises small talk and a request for a person."""
+
+import re
+from string import Template
+
+from core.evidence import Json
+from core.profile import Profile
+from core.reasoning import Draft
+from core.wordlists import beside
+from tools.checks.grounding import makes_claims
+
+_MAX_CHARS = 40
+
+
+def kind_of(question: str) -> Json | None:
+    rules = beside(__file__)
+    bare = re.sub(r"[\W_]", "", question).lower()
+    every = "|".join([*(kind["pattern"] for kind in rules["kind"]), rules["filler"]])
+    if len(bare) > _MAX_CHARS or re.sub(every, "", bare):
+        return None
+    return next((kind for kind in rules["kind"] if re.search(kind["pattern"], bare)), None)
+
+
+def reply(kind: Json | None, profile: Profile) -> Draft:
+    template = (kind or beside(__file__)["kind"][0])["reply"]
+    # Small talk makes no claims, so examples that hold figures or legal terms are left out.
+    examples = "".join(f"\n- {example}" for example in profile.examples if not makes_claims(example))
+    return Draft(text=Template(template).substitute(introduction=profile.introduction, examples=examples))
+
+
+def wants_a_person(question: str) -> bool:
+    rule = beside(__file__)["person"]
+    return bool(re.search(rule["pattern"], question)) and not re.search(rule["unless"], question)

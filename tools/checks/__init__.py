@@ -1,0 +1,1 @@
+"""The code checks that every draft must pass."""
