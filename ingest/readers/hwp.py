@@ -1,13 +1,15 @@
 """HWP 5, through `hwp-hwpx-parser`, with a cap on unpacking and with merged cells in their places."""
 
 import io
+import re
 import struct
 import zlib
+from collections.abc import Iterator
 from itertools import islice, takewhile
 from typing import Any
 
 import olefile
-from hwp_hwpx_parser.hwp5 import HWPTAG_LIST_HEADER, HWP5Reader
+from hwp_hwpx_parser.hwp5 import HWPTAG_LIST_HEADER, HWPTAG_PARA_TEXT, HWP5Reader
 from hwp_hwpx_parser.models import ExtractOptions, ImageMarkerStyle
 
 from ingest.readers import limits, tables
@@ -15,6 +17,7 @@ from ingest.readers.page import Budget, Page
 
 _FLAGS_OFFSET, _PASSWORD_OR_DISTRIBUTION = 36, 0b110
 _CELL = struct.Struct("<8x4H")
+_TAB_OR_LETTER = re.compile(rb"(\t\0.{12}\t\0)|[\x01-\x08\x0b\x0c\x0e-\x17]\0.{14}|..", re.DOTALL)
 
 
 class _Table:
@@ -44,6 +47,13 @@ class _Reader(HWP5Reader):  # type: ignore[misc]
         if self._room < 0:
             raise limits.too_heavy()
         return data
+
+    def _parse_records(self, data: bytes) -> Iterator[tuple[int, int, bytes]]:
+        """A tab carries its width, which the library would print as letters."""
+        for tag, level, body in super()._parse_records(data):
+            if tag == HWPTAG_PARA_TEXT and b"\t\0" in body:
+                body = _TAB_OR_LETTER.sub(lambda match: b" \0" if match[1] else match[0], body)
+            yield tag, level, body
 
     def _load_bindata_id_map(self) -> None:
         """Pictures are not read, and the library would unpack their list without a cap."""

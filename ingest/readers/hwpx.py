@@ -48,6 +48,8 @@ def _text(element: Element) -> str:
     if name == "t":
         gaps = {"lineBreak": "\n", "tab": " ", "nbSpace": " ", "fwSpace": " ", "hyphen": "-"}
         return (element.text or "") + "".join(gaps.get(_name(c), "") + (c.tail or "") for c in element)
+    if name == "script":  # An equation, in its own notation.
+        return " " + (element.text or "").replace("`", " ").replace("~", " ") + " "
     inner = "".join(map(_text, element))
     if name in ("footNote", "endNote"):
         return f" ({inner.strip()})"

@@ -20,6 +20,7 @@ from ingest.readers.page import Budget, Page
 
 _SURE, _LEGIBLE = 75, 55
 _WORKERS = min(os.cpu_count() or 1, 4)
+_WRITING = re.compile(r"[가-힣]\s*[가-힣]|\d|[A-Za-z]{2}")
 _SPACED_OUT = re.compile(r"(?<![가-힣])(?:[가-힣] +){2,}[가-힣](?![가-힣])")
 
 
@@ -65,7 +66,7 @@ def _run(image: Image.Image, psm: int, seconds: float, language: str) -> tuple[s
     for line in done.stdout.decode("utf-8", "replace").splitlines():
         fields = line.split("\t")
         if len(fields) != 12:
-            lines.append(line)
+            lines += [line] if _WRITING.search(line) else []
         elif fields[0] == "5" and fields[11].strip():
             block, paragraph, row, _, left, top, width, height = map(int, fields[2:10])
             found.append(
@@ -88,7 +89,7 @@ def words(
     return _run(image, psm, seconds, language)[1]
 
 
-def _rules(ink: NDArray[np.bool_], length: int) -> NDArray[np.bool_]:
+def long_runs(ink: NDArray[np.bool_], length: int) -> NDArray[np.bool_]:
     """The pixels of horizontal runs of ink at least that long."""
 
     def window(values: NDArray[np.bool_], before: int) -> NDArray[np.int16]:
@@ -105,7 +106,7 @@ def _prepared(image: Image.Image) -> Image.Image:
     pixels = np.minimum(np.asarray(grey, np.float32) * 255 / np.maximum(np.asarray(paper), 64), 255)
     ink, length = pixels < 190, max(max(grey.size) // 30, 90)
     if ink.mean() < 0.3:
-        rules = Image.fromarray((_rules(ink, length) | _rules(ink.T, length).T).astype(np.uint8))
+        rules = Image.fromarray((long_runs(ink, length) | long_runs(ink.T, length).T).astype(np.uint8))
         pixels[np.asarray(rules.filter(ImageFilter.MaxFilter(3))) > 0] = 255
     return Image.fromarray(pixels.astype(np.uint8))
 

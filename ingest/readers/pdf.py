@@ -17,7 +17,7 @@ from ingest.readers.pdfium_lock import PDFIUM
 if TYPE_CHECKING:
     from PIL import Image
 
-__all__ = ["is_junk", "read_pdf", "render_page"]
+__all__ = ["is_junk", "read_pdf", "render_page", "text_layer"]
 
 _LONG_SIDE = 3500
 
@@ -38,7 +38,7 @@ def render_page(file: bytes | Path, index: int, dpi: int = 300) -> "Image.Image"
             document.close()
 
 
-def _text_layer(data: bytes, budget: Budget) -> list[tuple[str, str]]:
+def text_layer(data: bytes, budget: Budget) -> list[tuple[str, str]]:
     """Each page's text and state, from a child process that a crash, a hang or a bomb takes down alone."""
     paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
     try:
@@ -60,7 +60,7 @@ def _text_layer(data: bytes, budget: Budget) -> list[tuple[str, str]]:
 
 
 def read_pdf(data: bytes, budget: Budget) -> list[Page]:
-    layer = _text_layer(data, budget)
+    layer = text_layer(data, budget)
     pages = {n: Page(n, "" if state == "junk" else text) for n, (text, state) in enumerate(layer, 1)}
     doubtful = [n for n, (_, state) in enumerate(layer, 1) if state != "text"]
     if not doubtful:

@@ -13,7 +13,7 @@ from ingest.readers import limits
 from ingest.readers.junk import is_junk, letters
 from ingest.readers.pdf_tables import with_tables
 
-_FEW_LETTERS, _STAMP_LETTERS, _MANY_SHAPES = 60, 150, 40
+_FEW_LETTERS, _STAMP_LETTERS, _MANY_SHAPES = 60, 150, 10
 
 
 def _state(page: Any, text: str) -> str:

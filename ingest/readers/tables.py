@@ -63,7 +63,8 @@ def _heading_depth(rows: Grid) -> int:
     """Headings go on while a merged one still covers several columns and the next row divides it."""
     depth = 0
     for row in rows[: min(_HEADING_ROWS, len(rows) - 1)]:
-        if any(_is_figure(text) or len(text) > _HEADING_CHARS for text in row):
+        under_corner = depth and row[0] and row[0] == rows[0][0]  # Here a figure is a heading: a due date.
+        if any((_is_figure(text) and not under_corner) or len(text) > _HEADING_CHARS for text in row):
             break
         above = [tuple(upper[i] for upper in rows[:depth]) for i in range(len(row))]
         divides = any(above[i] == above[i - 1] and row[i] != row[i - 1] for i in range(1, len(row)))

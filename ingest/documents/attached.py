@@ -1,0 +1,30 @@
+"""Searches a user's attachments. Nothing is embedded, indexed on disk or kept after the call."""
+
+from collections.abc import Sequence
+
+from core.attachments import Attachment
+from core.evidence import Evidence
+from ingest.documents import chunks
+from ingest.documents.ranking import Passages, page_evidence
+from ingest.documents.shelf import Document
+from ingest.readers import Page
+
+
+def _document(file: Attachment) -> Document:
+    return Document(
+        key=file.id, name=file.name, pages=[Page(n, text) for n, text in enumerate(file.pages, 1)]
+    )
+
+
+def search(files: Sequence[Attachment], query: str, top_k: int) -> list[Evidence]:
+    return Passages.build([_document(file) for file in files]).search(query, top_k, whole_sentences=True)
+
+
+def overview(files: Sequence[Attachment], top_k: int) -> list[Evidence]:
+    """Each file's opening, then passages spread evenly through it."""
+    found, share = [], max(1, top_k // len(files))
+    for document in map(_document, files):
+        spans = [(page, span) for page in document.pages for span in chunks.spans(page.text)]
+        for page, span in spans[:: max(1, len(spans) // share)][:share]:
+            found.append(page_evidence(document, page, chunks.widened(page.text, *span)))
+    return found

@@ -1,0 +1,140 @@
+"""Chooses the sentences of some passages that answer a question, for any skill that quotes documents."""
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cache
+
+from core.evidence import Evidence
+from core.wordlists import beside
+from reasoners.embedded.sentences import Sentence, split
+
+ANSWERS = 0.5
+"""A quote that covers less of the question than this is only about the same subject."""
+_HEADING_CREDIT, _PASSAGE_CREDIT, _SYNONYM_CREDIT, _FIGURE_BONUS = 0.8, 0.3, 0.9, 0.15
+_LONG_ROW, _LONGEST_QUOTE, _CLOSE_TO_BEST = 150, 450, 0.8
+
+
+@dataclass(frozen=True)
+class Quote:
+    passage: int
+    """Its passage's position in the list that was given."""
+    text: str
+    coverage: float
+    """The share (0 to 1) of the question's subject words that it has, rare ones counting more."""
+
+
+@cache
+def _pattern(name: str) -> re.Pattern[str]:
+    return re.compile(beside(__file__)[name], re.VERBOSE)
+
+
+def subjects(question: str) -> list[list[str]]:
+    """The words that say what is asked about, without particles, each followed by its synonyms."""
+    found = {}
+    for word in re.findall(r"\w+", re.sub(r"(?<=\d),(?=\d)", "", question.lower())):
+        ending = _pattern("ending").search(word, min(2, len(word) - 1))
+        stem = word[: ending.start()] if ending else word
+        if not _pattern("filler").fullmatch(word) and not _pattern("filler").fullmatch(stem):
+            groups = (group for group in beside(__file__)["words"]["same"] if stem.startswith(tuple(group)))
+            found[stem] = list(dict.fromkeys([stem, *(other for group in groups for other in group)]))
+    return list(found.values())
+
+
+def search_words(question: str) -> str:
+    return " ".join(word for subject in subjects(question) for word in subject)
+
+
+def _squeezed(text: str) -> str:
+    return re.sub(r"[\s,]", "", text.lower())
+
+
+def _presence(subject: Sequence[str], text: str) -> float:
+    """1 for the word itself, less for a synonym or for part of a compound."""
+    word, *synonyms = subject
+    if re.search(rf"(?<!\d){word}" if word[0].isdigit() else word, text):
+        return 1
+    pairs = [word[i : i + 2] for i in range(len(word) - 1) if not word[0].isdigit()]
+    part = sum(pair in text for pair in pairs) / len(pairs) if pairs else 0
+    # A synonym stands for only as much of a compound as it replaces.
+    share = min(
+        1, 1.4 * max((len(other) for other in synonyms if word.startswith(other)), default=9) / len(word)
+    )
+    return max(part if part >= 0.5 else 0, _SYNONYM_CREDIT * share * any(other in text for other in synonyms))
+
+
+def _shortened(text: str, asked: Sequence[Sequence[str]]) -> str:
+    """Of a wide table row, the cells that name it and those that were asked for."""
+    cells = text.split(" | ")
+    if len(cells) > 3 and len(text) > _LONG_ROW:
+        named = [any(_presence(s, _squeezed(c.partition(": ")[0])) > 0.6 for s in asked) for c in cells]
+        if any(named[1:]):
+            hits = [any(_presence(s, _squeezed(cell)) > 0.6 for s in asked) for cell in cells]
+            text = " | ".join(cell for i, cell in enumerate(cells) if i < 2 or hits[i])
+    return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
+
+
+def _in_full(sentences: Sequence[Sentence], position: int) -> range:
+    """A sentence with the list that it announces and the exception that follows it."""
+    end, size = position + 1, len(sentences[position].text)
+    announces = sentences[position].announces
+    while end < len(sentences) and size + len(sentences[end].text) <= _LONGEST_QUOTE:
+        following = sentences[end]
+        is_answer = end == position + 1 and sentences[position].is_heading
+        if not (is_answer or following.qualifies or (announces and following.is_item)):
+            break
+        announces = announces or following.announces
+        end, size = end + 1, size + len(following.text)
+    return range(position, end)
+
+
+def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[Quote]:
+    """Best first, and only those nearly as good as the best. Pass the passages in the search's order."""
+    asked, parts = subjects(question), [split(passage) for passage in passages]
+    places = [(p, i) for p, sentences in enumerate(parts) for i in range(len(sentences))]
+    own = {(p, i): [_presence(s, _squeezed(parts[p][i].text)) for s in asked] for p, i in places}
+    counts = [sum(column) for column in zip(*own.values(), strict=True)]
+    weights = [math.log(2 + len(places) / (1 + max(count, 1))) for count in counts]
+    around = [[_presence(subject, _squeezed(passage)) for subject in asked] for passage in passages]
+    figure = next((f["has"] for f in beside(__file__)["figures"] if re.search(f["asks"], question)), None)
+    ranked = []
+    for p, i in places:
+        sentence, span = parts[p][i], _in_full(parts[p], i)
+        if not any(own[p, i]) or (sentence.is_heading and len(span) == 1):
+            continue
+        text = " ".join(_shortened(parts[p][j].text, asked) for j in span)
+        near = [_presence(subject, _squeezed(sentence.heading + text)) for subject in asked]
+        credits = zip(own[p, i], near, around[p], weights, strict=True)
+        coverage = sum(max(a, b * _HEADING_CREDIT, c * _PASSAGE_CREDIT) * w for a, b, c, w in credits) / sum(
+            weights
+        )
+        bonus = _FIGURE_BONUS * bool(figure and re.search(figure, text))
+        ranked.append(
+            (coverage + bonus - 0.01 * p - len(text) / 8000, span, Quote(p, text, round(coverage, 3)))
+        )
+    ranked.sort(key=lambda item: -item[0])
+    chosen, used = list[Quote](), set[str]()
+    for score, span, quote in ranked:
+        texts = {_squeezed(parts[quote.passage][j].text) for j in span}
+        is_new = not any(a in b or b in a for a in texts for b in used)  # Passages overlap.
+        if len(chosen) < limit and score >= _CLOSE_TO_BEST * ranked[0][0] and is_new:
+            chosen.append(quote)
+            used |= texts
+    return chosen
+
+
+def best_sentences(question: str, text: str, limit: int = 2) -> list[str]:
+    """Of one passage, best first. Empty when no sentence has a word of the question."""
+    return [quote.text for quote in best_quotes(question, [text], limit)]
+
+
+def as_text(text: str) -> str:
+    """A document's words made safe for a Markdown line: no link, picture, tag, code or emphasis."""
+    text = re.sub(r"([*`]|<(?=[A-Za-z/!])|(?<=\])\(|~(?=~))", r"\\\1", " ".join(text.split()))
+    return re.sub(r"^(?:[-#>+]+\s+)+", "", text)
+
+
+def where(passage: Evidence) -> str:
+    """As in `안내문.pdf 3쪽`."""
+    return as_text(passage.source_file or passage.title) + (f" {passage.page}쪽" if passage.page else "")
