@@ -18,5 +18,7 @@ class Answer(BaseModel):
     chart: Json | None = None
     report: Json | None = None
     downloads: list[Download] = Field(default_factory=list)
+    replies: list[str] = Field(default_factory=list)
+    """What a person at the desk wrote since the user's previous message, for callers that show no thread."""
     checks: list[str] = Field(default_factory=list)
     """Korean lines that say what code held against the evidence."""

@@ -1,16 +1,27 @@
 """The shape of a profile. `prompts.profiles` loads them."""
 
+import re
 from typing import Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, field_validator
 
 
 class Intent(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     name: str
-    words: list[str] = Field(default_factory=list)
+    words: list[re.Pattern[str]] = Field(default_factory=list)
+    """Words or regular expressions, sought in the message. Spaces and case count on neither side."""
     urgency: int = Field(default=1, ge=0, le=3)
+    offer: str | None = None
+    """If set, an answer to such a message ends with this sentence and the offer of a person."""
+
+    @field_validator("words", mode="before")
+    @classmethod
+    def _without_spaces(cls, words: object) -> object:
+        if not isinstance(words, list):
+            return words
+        return [f"(?i){''.join(word.split())}" if isinstance(word, str) else word for word in words]
 
 
 class Profile(BaseModel):
@@ -47,4 +58,12 @@ class Profile(BaseModel):
     always_review_policy: bool = False
     hands_over: bool = False
     """Whether a request for a person opens a ticket."""
+    helplines: list[str] = Field(default_factory=list)
+    """Where a hand-off sends people when no desk is staffed."""
     on_failure: Literal["unverified", "handoff"] = "unverified"
+
+    def intent_of(self, message: str) -> Intent | None:
+        """The most urgent intent that a message shows; among equals, the one with the most words in it."""
+        bare = "".join(message.split())
+        shown = [(i, hits) for i in self.intents if (hits := sum(bool(w.search(bare)) for w in i.words))]
+        return max(shown, key=lambda pair: (pair[0].urgency, pair[1]))[0] if shown else None

@@ -63,7 +63,7 @@ class Settings(BaseModel):
     cookie_secret: SecretStr | None = None
     allowed_hosts: str = ""
     requests_per_minute: int = Field(default=60, gt=0)
-    desk_staffed: bool = False
+    desk_staffed: bool | None = None
     webhook_url: SecretStr | None = None
 
     @field_validator("home", "data_folder")
@@ -85,6 +85,12 @@ class Settings(BaseModel):
     @property
     def has_model(self) -> bool:
         return bool(self.openai_api_key or self.openai_base_url)
+
+    @property
+    def has_desk(self) -> bool:
+        """Whether someone answers tickets. Unless told, an operator token or a webhook implies it."""
+        implied = bool(self.operator_token or self.webhook_url)
+        return implied if self.desk_staffed is None else self.desk_staffed
 
     def now(self) -> datetime:
         """The time in Seoul, on the pinned date if there is one."""

@@ -1,17 +1,30 @@
-"""Tickets: threads that were handed to a person."""
+"""Tickets: threads that were handed to a person. Whoever changes one holds its thread's lock."""
 
-import uuid
+import secrets
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
 from pydantic import BaseModel
 
 from core import records
-from core.evidence import Json
 
 if TYPE_CHECKING:
+    from langchain_core.messages import BaseMessage
     from langgraph.store.base import BaseStore
 
+OPERATOR = "operator"
+"""The `name` of a message that a person at the desk wrote."""
+MAX_LINES = 200
+Reason = Literal["requested", "no_answer", "failed_check"]
+
 _TICKETS = ("tickets",)
+_REASONS = {"requested": "상담원 요청", "no_answer": "근거를 찾지 못함", "failed_check": "답변 검증 실패"}
+_URGENCIES = ("낮음", "보통", "높음", "긴급")
+
+
+class Line(BaseModel):
+    role: Literal["user", "bot", "operator"]
+    text: str
 
 
 class Ticket(BaseModel):
@@ -19,19 +32,42 @@ class Ticket(BaseModel):
     user_id: str
     thread_id: str
     profile: str
-    reason: str
+    reason: Reason
+    intent: str
+    urgency: int
     summary: str
-    transcript: list[Json]
-    urgency: int = 1
+    transcript: list[Line]
     opened: str
+    updated: str
+    replies: int = 0
     status: Literal["open", "closed"] = "open"
 
+    @property
+    def reason_label(self) -> str:
+        return _REASONS[self.reason]
 
-def new_id() -> str:
-    return uuid.uuid4().hex
+    @property
+    def urgency_label(self) -> str:
+        return _URGENCIES[self.urgency]
+
+
+def transcript_of(messages: Sequence["BaseMessage"]) -> list[Line]:
+    return [
+        Line(role="user" if m.type == "human" else "operator" if m.name == OPERATOR else "bot", text=m.text)
+        for m in messages[-MAX_LINES:]
+    ]
+
+
+def new_id(store: "BaseStore") -> str:
+    """Short enough to type. It grants nothing, so it need not be hard to guess."""
+    while find(store, ticket_id := secrets.token_hex(4)):
+        pass
+    return ticket_id
 
 
 def save(store: "BaseStore", ticket: Ticket) -> None:
+    # The pointer goes first: after a crash between the two writes it leads nowhere, and no ticket is doubled.
+    records.write(store, _latest(ticket.user_id), ticket.thread_id, {"id": ticket.id})
     records.write(store, _TICKETS, ticket.id, ticket.model_dump(mode="json"))
 
 
@@ -40,12 +76,27 @@ def find(store: "BaseStore", ticket_id: str) -> Ticket | None:
     return Ticket.model_validate(value) if value else None
 
 
+def open_in(store: "BaseStore", user_id: str, thread_id: str) -> Ticket | None:
+    """A thread has at most one open ticket."""
+    pointer = records.read(store, _latest(user_id), thread_id)
+    ticket = find(store, pointer["id"]) if pointer else None
+    return ticket if ticket and ticket.status == "open" else None
+
+
 def list_all(store: "BaseStore") -> list[Ticket]:
     return [Ticket.model_validate(value) for value in records.read_all(store, _TICKETS).values()]
 
 
 def erase(store: "BaseStore", user_id: str, thread_id: str | None = None) -> None:
     """Erase a user's tickets, or those of one of their threads."""
-    for ticket in list_all(store):
-        if ticket.user_id == user_id and thread_id in (None, ticket.thread_id):
-            store.delete(_TICKETS, ticket.id)
+    if thread_id is not None and records.read(store, _latest(user_id), thread_id) is None:
+        return
+    own = [t for t in list_all(store) if t.user_id == user_id and thread_id in (None, t.thread_id)]
+    for ticket in own:
+        store.delete(_TICKETS, ticket.id)
+    for thread in {ticket.thread_id for ticket in own}:
+        store.delete(_latest(user_id), thread)
+
+
+def _latest(user_id: str) -> records.Namespace:
+    return records.user_space(user_id, "latest_ticket")

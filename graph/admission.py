@@ -16,6 +16,8 @@ from core.state import Input
 
 MAX_ID_CHARS = 200
 MAX_ATTACHMENTS = 5
+ANONYMOUS = "anonymous"
+_NOBODY = (ANONYMOUS, "langgraph-studio-user")
 _KEYS = ("question", "messages", "attachments")
 _FILE_ONLY = "첨부한 파일을 확인해 주세요."
 
@@ -30,11 +32,16 @@ def identify(configurable: Mapping[str, Any], *, hosted: bool) -> Caller:
     """On a server, the signed-in identity wins over any `user_id` in the request."""
     thread_id = _checked_id("thread_id", configurable.get("thread_id") or uuid.uuid4())
     signed_in = configurable.get("langgraph_auth_user")
-    identity = getattr(signed_in, "identity", None) if hosted else None
-    if identity in ("anonymous", "langgraph-studio-user"):
-        identity = None
-    default = LOCAL_USER if hosted else f"anonymous:{thread_id}"
-    return Caller(_checked_id("user_id", identity or configurable.get("user_id") or default), thread_id)
+    identity = (
+        signed_in.get("identity") if isinstance(signed_in, dict) else getattr(signed_in, "identity", None)
+    )
+    named = configurable.get("user_id")
+    if hosted:
+        # The server copies its name for a caller who has not signed in into `user_id` too.
+        user = next((name for name in (identity, named) if name and name not in _NOBODY), LOCAL_USER)
+    else:
+        user = named or f"anonymous:{thread_id}"
+    return Caller(_checked_id("user_id", user), thread_id)
 
 
 def _checked_id(name: str, value: object) -> str:
@@ -50,7 +57,7 @@ def admit(given: object) -> Input:
         raise InputError('질문을 {"question": "…"} 또는 {"messages": […]} 형식으로 보내 주세요.')
     if unknown := [str(key)[:30] for key in given if key not in _KEYS]:
         raise InputError(
-            f"받을 수 없는 입력 항목입니다: {', '.join(unknown[:5])}. {', '.join(_KEYS)}만 쓸 수 있습니다."
+            f"알 수 없는 항목입니다: {', '.join(unknown[:5])}. {', '.join(_KEYS)}만 쓸 수 있습니다."
         )
     attachments = given.get("attachments") or []
     if not isinstance(attachments, list) or not all(isinstance(item, str) for item in attachments):
@@ -63,9 +70,10 @@ def admit(given: object) -> Input:
         raise InputError("question에는 문자열을 보내 주세요.")
     if len(text) > MAX_QUESTION_CHARS:
         raise InputError(
-            f"질문이 너무 깁니다({len(text):,}자). {MAX_QUESTION_CHARS:,}자 이내로 줄이거나 파일로 첨부해 주세요."
+            f"질문이 너무 깁니다({len(text):,}자). "
+            f"{MAX_QUESTION_CHARS:,}자 이내로 줄이거나 파일로 첨부해 주세요."
         )
-    question = mask(_cleaned(text)) or (_FILE_ONLY if attachments else "")
+    question = mask(cleaned(text)) or (_FILE_ONLY if attachments else "")
     if not question:
         raise InputError("질문이 비어 있습니다. 궁금한 내용을 적어 주세요.")
     message = HumanMessage(question, id=str(uuid.uuid4()))
@@ -88,7 +96,7 @@ def _last_user_words(messages: Any) -> str:
     return "\n".join(words)
 
 
-def _cleaned(text: str) -> str:
+def cleaned(text: str) -> str:
     """Composed Hangul, without control characters, zero-width marks or lone surrogates."""
     kept = (c for c in text if c in "\n\t" or unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return unicodedata.normalize("NFC", "".join(kept)).strip()

@@ -1,6 +1,7 @@
-"""What `langgraph.json` exports. The graphs are bare, since the server refuses one with its own checkpointer."""
+"""What `langgraph.json` exports. The graphs are bare: the server refuses one with a checkpointer."""
 
 import asyncio
+import copy
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from functools import cache
@@ -8,9 +9,11 @@ from functools import cache
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
 
+from core import sessions
 from core.services import Services
 from core.settings import Settings
 from core.storage import Storage, open_storage
+from graph import erasure
 from graph.builder import assemble
 from reasoners.fallback import make_reasoner
 
@@ -29,7 +32,22 @@ def shared_storage() -> Storage:
 
 @asynccontextmanager
 async def checkpointer() -> AsyncIterator[BaseCheckpointSaver[str]]:
-    yield (await asyncio.to_thread(shared_storage)).checkpointer
+    storage = await asyncio.to_thread(shared_storage)
+
+    async def delete_thread(thread_id: str) -> None:
+        await asyncio.to_thread(_erase, storage, str(thread_id))
+
+    # The server deletes a thread through its checkpointer alone, which would leave the title and tickets.
+    saver = copy.copy(storage.checkpointer)
+    saver.adelete_thread = delete_thread  # type: ignore[method-assign]
+    yield saver
+
+
+def _erase(storage: Storage, thread_id: str) -> None:
+    if owner := sessions.owner(storage.store, thread_id):
+        erasure.delete_thread(assemble(_services, "counsellor", storage), owner, thread_id)
+    else:
+        storage.checkpointer.delete_thread(thread_id)
 
 
 @asynccontextmanager

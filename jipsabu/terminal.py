@@ -46,12 +46,16 @@ class Conversation:
 
 
 def printable(answer: Json) -> str:
-    parts = [answer["text"]]
+    parts = [*(f"[담당자] {reply}" for reply in answer["replies"]), answer["text"]]
     if headlines := answer.get("aside"):
         lines = (
             f"- {item['title']} ({item['publisher']}, {item['date']})\n  {item['url']}" for item in headlines
         )
         parts.append("\n".join(["[뉴스 검색 결과]", *lines]))
     parts.append(" ".join([f"[작성: {_WRITERS[answer['reasoner']]}]", *answer["checks"]]))
-    # A quoted document must not be able to steer the terminal.
-    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", "\n\n".join(parts))
+    return harmless("\n\n".join(parts))
+
+
+def harmless(text: str) -> str:
+    """A quoted document must not be able to steer the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "", text)

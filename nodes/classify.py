@@ -10,7 +10,8 @@ from core import memory
 from core.reasoning import Draft, Exchange, Route, Turn
 from core.services import Services
 from core.state import Sealed, State, Work
-from nodes.handoff import is_with_a_person
+from core.tickets import OPERATOR
+from nodes import person
 from prompts.loader import load_profile
 from tools.checks import policy
 
@@ -24,7 +25,7 @@ _LABELS = {
 
 def classify(services: Services, state: State) -> State:
     turn = _begin(services, state)
-    if is_with_a_person(turn, state.get("handoff")):
+    if person.has_the_thread(turn) or person.is_accepted(turn, state["messages"]):
         route = Route(kind="handoff", follows=True)
     elif refusal := policy.refusal(turn.question):
         route = Route(kind="decline", intent="fraud", reply=Draft(text=refusal, status="out_of_scope"))
@@ -76,7 +77,7 @@ def _exchanges(messages: Sequence[AnyMessage], window: int) -> list[Exchange]:
         if len(found) == window:
             break
         question, reply = messages[place - 1], messages[place]
-        if isinstance(question, HumanMessage) and isinstance(reply, AIMessage):
+        if isinstance(question, HumanMessage) and isinstance(reply, AIMessage) and reply.name != OPERATOR:
             kept = reply.response_metadata
             answer = {**kept.get("answer", {}), "text": reply.text}
             found.append(Exchange(str(question.text), str(reply.text), answer, kept.get("plan") or {}))

@@ -10,6 +10,7 @@ from core.evidence import Evidence, Json, ToolResult
 from core.privacy import mask_json
 from core.reasoning import Draft
 from core.state import State, Work
+from nodes import person
 from tools.checks.grounding import flatten
 
 _LAW = ("statute", "guide", "case", "interpretation", "calculation")
@@ -21,7 +22,7 @@ def deliver(state: State, work: Work, draft: Draft) -> State:
     sources = _distinct(work.relied_on)
     query = next((result for result in reversed(results) if result.ok and result.sql), None)
     answer = Answer(
-        text=_whole_text(work, draft, sources, results),
+        text=_whole_text(work, draft, sources, results) + person.offer(work, draft, state["messages"]),
         status=draft.status,
         reasoner=draft.author,
         sources=[source.source() for source in sources],
@@ -31,6 +32,7 @@ def deliver(state: State, work: Work, draft: Draft) -> State:
         chart=query.chart if query else next((r.chart for r in reversed(results) if r.chart), None),
         report=next((result.report for result in reversed(results) if result.report), None),
         downloads=[item for result in results for item in result.downloads],
+        replies=person.new_replies(state["messages"]),
         checks=list(work.checks),
     )
     plain: Json = mask_json(answer.model_dump(mode="json"))

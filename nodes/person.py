@@ -1,0 +1,60 @@
+"""What the other steps know of a person: whether one has the thread, and when to offer one."""
+
+import re
+from collections.abc import Sequence
+from itertools import takewhile
+
+from langchain_core.messages import AnyMessage
+
+from core import tickets
+from core.reasoning import Draft, Turn
+from core.state import Work
+from core.wordlists import beside
+
+_QUIET_MESSAGES = 8
+"""An offer is not repeated within this many messages."""
+
+
+def has_the_thread(turn: Turn) -> bool:
+    """With no desk, nobody would close the ticket, so the bot goes on answering until someone does reply."""
+    ticket = tickets.open_in(turn.store, turn.user_id, turn.thread_id)
+    return ticket is not None and (turn.settings.has_desk or ticket.replies > 0)
+
+
+def offer(work: Work, draft: Draft, messages: Sequence[AnyMessage]) -> str:
+    """The paragraph that ends an answer to an urgent matter, or nothing."""
+    turn = work.turn
+    results = [observation.result for observation in work.seen]
+    # A 네 must have one meaning, so nothing is offered while the answer asks a question of its own.
+    asks = draft.status == "needs_info" or any(c.pending for c in [draft.carry, *(r.carry for r in results)])
+    if not turn.profile.hands_over or asks or draft.status == "handed_off" or work.route.reply:
+        return ""
+    intent = turn.profile.intent_of(turn.question)
+    words = beside(__file__)
+    dangerous = any(p["level"] == "danger" for r in results for p in (r.report or {}).get("points", []))
+    why = (intent and intent.offer) or (dangerous and words["dangerous_report"])
+    if not why or any(map(_offers, messages[-_QUIET_MESSAGES:])):
+        return ""
+    if tickets.open_in(turn.store, turn.user_id, turn.thread_id):
+        return ""
+    return f"\n\n{why} {words['offer']['staffed' if turn.settings.has_desk else 'unstaffed']}"
+
+
+def is_accepted(turn: Turn, messages: Sequence[AnyMessage]) -> bool:
+    """Whether the newest message says yes to an offer in the one before it."""
+    offered = turn.profile.hands_over and len(messages) > 1 and _offers(messages[-2])
+    return offered and is_yes(turn.question)
+
+
+def is_yes(message: str) -> bool:
+    return bool(re.fullmatch(beside(__file__)["yes"], re.sub(r"[\W_ㅠㅜ]", "", message).lower()))
+
+
+def new_replies(messages: Sequence[AnyMessage]) -> list[str]:
+    """What the desk wrote between the user's last two messages."""
+    between = takewhile(lambda message: message.type != "human", reversed(messages[:-1]))
+    return [str(message.text) for message in between if message.name == tickets.OPERATOR][::-1]
+
+
+def _offers(message: AnyMessage) -> bool:
+    return message.type == "ai" and message.text.endswith(tuple(beside(__file__)["offer"].values()))
