@@ -19,11 +19,17 @@ from ingest.guides.guide import SUMMARY, Guide, sections
 from ingest.keywords import KeywordIndex, best, tokens
 
 _SYLLABLE, _ACROSS_WORDS, _IN_WORD, _TERM = 0.4, 0.6, 1.0, 2.5
+_SUBJECT = 4.0
 _K1, _B = 2.0, 0.6
 _BODY_WEIGHT = 0.5
 _OTHER_PREMISES = 0.7
 _COMMERCIAL = "상가건물"
+_LIVED_IN = re.compile(r"주거|살림|원룸|딸린|근생|근린|상가\s?주택|살고\s?있|살아도")
 _CITATION = re.compile(r"\([^()]*제\d+조[^()]*\)")
+_WHAT_IS = re.compile(
+    r"(?<=..)(?:이?란|[이가은는의]|라는게|에대해서?)?(?:정확히|도대체|대체)?"
+    r"(?:[뭐뭔머].{0,4}|무엇.{0,4}|무슨[뜻말].{0,4}|(?:뜻|의미|개념).{0,7}|(?:좀|쉽게)?(?:설명|알려).{0,5})$|이?란$"
+)
 _DAMPING = 60.0
 """Added to a question's weight, so that one word matching perfectly is not a perfect match."""
 
@@ -45,7 +51,7 @@ def features(text: str) -> dict[str, float]:
 
 def is_commercial(text: str) -> bool:
     """Whether a question is about a shop or an office, which another act governs."""
-    return _COMMERCIAL in lexicon.terms(text)
+    return _COMMERCIAL in lexicon.terms(text) and not _LIVED_IN.search(text)
 
 
 def _bag(guide: Guide) -> dict[str, float]:
@@ -55,7 +61,14 @@ def _bag(guide: Guide) -> dict[str, float]:
     for text, weight in [*((text, 1.0) for text in whole), (body, _BODY_WEIGHT)]:
         for feature in features(text):
             bag[feature] += weight
-    return bag
+    bag |= {_subject(word): 0.5 for word in re.split(r"[,·:()]|[와과] |의 뜻", guide.title)}
+    bag |= {_subject(word): 1 / place**0.5 for place, word in enumerate(guide.keywords, 1)}
+    return bag | {_subject(ask): 2.0 for ask in guide.asks}
+
+
+def _subject(text: str) -> str:
+    """A feature for the whole text, which 전세, 전세가 뭐예요? and 전세 뜻 share."""
+    return "=" + _WHAT_IS.sub("", lexicon.letters(text))
 
 
 @dataclass(frozen=True)
@@ -76,15 +89,21 @@ class Matcher:
         self.index.save(saved)
         return saved.getvalue()
 
-    def match(self, query: str, collections: Collection[str] | None, top_k: int) -> list[Match]:
+    def knows(self, word: str) -> bool:
+        """Whether any guide has the opening of a word, or the lexicon has the word."""
+        return bool(lexicon.terms(word) or self.index.scores({word[:2]: 1}).any())
+
+    def match(
+        self, query: str, collections: Collection[str] | None, top_k: int, *, premises: str | None = None
+    ) -> list[Match]:
+        """`premises` is 주택 or 상가 when the thread has settled that and the query may not say."""
         bag = features(query)
         whole = sum(bag[feature] * rarity for feature, rarity in self.index.idf(bag).items())
-        other = "주택" if f"#{_COMMERCIAL}" in bag else "상가"
-        fit = [
-            0 if collections is not None and guide.collection not in collections
-            else _OTHER_PREMISES if guide.applies_to == other
-            else 1
-            for guide in self.guides
-        ]
-        scores = self.index.scores(bag) * np.array(fit, np.float32) / np.float32(whole + _DAMPING)
+        scores = self.index.scores(bag | {_subject(query): _SUBJECT}) / np.float32(whole + _DAMPING)
+        premises = premises or ("상가" if is_commercial(query) else "주택")
+        for position, guide in enumerate(self.guides):
+            if collections is not None and guide.collection not in collections:
+                scores[position] = 0
+            elif guide.applies_to not in (premises, "공통"):
+                scores[position] *= _OTHER_PREMISES
         return [Match(self.guides[i], min(1.0, score)) for i, score in best(scores, top_k)]

@@ -1,0 +1,1 @@
+"""The parts of the `counsel` and `law_lookup` skills."""

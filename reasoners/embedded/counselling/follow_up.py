@@ -1,0 +1,83 @@
+"""Reads a message that leans on the last answer: 더 쉽게, 그럼 상가는요?, 비용은요?"""
+
+import re
+
+from core.reasoning import Exchange, Turn
+from core.wordlists import beside
+from ingest.guides import lexicon
+from ingest.guides.guide import Guide
+from ingest.guides.library import Library
+from ingest.guides.matching import Match, is_commercial
+from reasoners.embedded.counselling.words import content_words
+
+_RULES = beside(__file__)
+_CANDIDATES = 40
+_FEW_WORDS = 3
+_UNRELATED, _NEIGHBOUR = 0.35, 0.2
+_NEAREST = 0.6
+"""The cap on nearness to the last topic, or the last guide would always answer again."""
+
+
+def last_answer(turn: Turn) -> Exchange | None:
+    """The exchange that set the topic. Thanks and greetings in between do not end it; a refusal does."""
+    for exchange in reversed(turn.history):
+        if exchange.answer.get("sources"):
+            return exchange
+        if exchange.plan or exchange.answer.get("status") != "answered":
+            break
+    return None
+
+
+def last_guide(turn: Turn, library: Library) -> Guide | None:
+    last = last_answer(turn)
+    used = (source.get("guide") for source in last.answer["sources"]) if last else ()
+    return next((library.guides[guide_id] for guide_id in used if guide_id in library.guides), None)
+
+
+def continues(question: str) -> bool:
+    return bool(re.search(_RULES["connective"], question))
+
+
+def is_short(question: str) -> bool:
+    return len(content_words(question)) <= _FEW_WORDS
+
+
+def restyling(question: str) -> str | None:
+    """`easier` or `fuller` when the message asks only for the last answer in another form."""
+    for style in ("easier", "fuller"):
+        rest, count = re.subn(rf"(?:{_RULES[style]})\S*", " ", question)
+        if count and not content_words(re.sub(_RULES["filler"], " ", rest)):
+            return style
+    return None
+
+
+def other_premises(question: str, last: Guide, library: Library) -> list[Match] | None:
+    """The last guide's counterparts for a shop or a home. None when the message asks something else."""
+    wanted = next((kind for kind, rule in _RULES["premises"].items() if re.search(rule, question)), None)
+    if wanted is None:
+        return None
+    if wanted == "주택" and last.applies_to != "상가":
+        return None
+    return [
+        match
+        for match in library.matcher.match(_topic(last), [last.collection], _CANDIDATES, premises=wanted)
+        if match.guide.applies_to == wanted or (match.guide == last and last.applies_to == "공통")
+    ][:3]
+
+
+def in_context(question: str, last: Guide, library: Library) -> list[Match]:
+    """The question's own matches, those near the last topic first. Each keeps its own score."""
+    speaks_of_a_home = re.search("주택|전세|집|아파트|원룸", question)
+    stays_a_shop = last.applies_to == "상가" and not speaks_of_a_home
+    premises = "상가" if stays_a_shop or is_commercial(question) else "주택"
+    everything = len(library.guides)
+    topical = library.matcher.match(_topic(last), [last.collection], everything, premises=premises)
+    nearness = {m.guide.id: min(_NEAREST, m.score / topical[0].score) for m in topical}
+    own = library.matcher.match(question, [last.collection], everything, premises=premises)
+    floor = _UNRELATED if len(lexicon.terms(question)) > 1 else 0
+    own.sort(key=lambda m: -m.score * (floor + nearness.get(m.guide.id, 0)))
+    return [m for m in own[:3] if floor or nearness.get(m.guide.id, 0) >= _NEIGHBOUR]
+
+
+def _topic(guide: Guide) -> str:
+    return " ".join([guide.title, *guide.keywords])

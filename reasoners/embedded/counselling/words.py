@@ -1,0 +1,48 @@
+"""Measures how much of a question a text speaks of. Unlike a search score, it can say that nothing fits."""
+
+import re
+from dataclasses import dataclass
+
+from core.wordlists import beside
+from ingest.guides import lexicon
+
+_EMPTY, _ENDING = (re.compile(beside(__file__)[name]) for name in ("empty", "ending"))
+_LONGEST = 5
+_MOST_WORDS = 60
+
+
+@dataclass(frozen=True)
+class Word:
+    stem: str
+    terms: frozenset[str]
+    """The law's words for it."""
+
+    @property
+    def weight(self) -> int:
+        """A longer word is a more particular one."""
+        return min(len(self.stem), _LONGEST)
+
+
+def content_words(question: str) -> list[Word]:
+    words = [word for word in re.findall(r"[가-힣]{2,}|[a-z]{2,}", question.lower()) if not _EMPTY.match(word)]
+    stems = list(dict.fromkeys(_ENDING.sub("", word) for word in words))[:_MOST_WORDS]
+    return [Word(stem, frozenset(lexicon.terms(stem))) for stem in stems]
+
+
+def shares(words: list[Word], text: str) -> list[float]:
+    """For each word, how much of it the text has, in those letters or in the law's."""
+    letters, terms = lexicon.letters(text), set(lexicon.terms(text))
+    found = []
+    for word in words:
+        pairs = [word.stem[i : i + 2] for i in range(len(word.stem) - 1)]
+        share = sum(pair in letters for pair in pairs) / len(pairs)
+        if word.stem.isascii():
+            share = float(word.stem in letters)
+        found.append(max(share if share >= 0.5 else 0, 0.8 if word.terms and word.terms <= terms else 0))
+    return found
+
+
+def fit(words: list[Word], text: str) -> float:
+    """From 0 to 1."""
+    whole = sum(word.weight for word in words) or 1
+    return sum(word.weight * share for word, share in zip(words, shares(words, text), strict=True)) / whole
