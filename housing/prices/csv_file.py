@@ -1,0 +1,152 @@
+"""Reads the CSV of rt.molit.go.kr (조건별 자료제공), also after a spreadsheet has saved it again."""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import TypeVar
+
+from core.errors import InputError
+from housing.prices import deals, districts
+from housing.prices.deals import Deal, Kind
+
+T = TypeVar("T")
+_HEADER_LINES = 60
+_PRICE, _DEPOSIT, _RENT, _CANCELLED = "거래금액(만원)", "보증금(만원)", "월세금(만원)", "해제사유발생일"
+_AREAS = ("전용면적(m2)", "계약면적(m2)", "연면적(m2)")
+_KINDS: dict[str, Kind] = {
+    "오피스텔": "officetel",
+    "연립|다세대": "villa",
+    "단독|다가구": "multi_household",
+    "아파트": "apartment",
+}
+_BLANK = {"", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"}
+_SOURCE = "rt.molit.go.kr의 조건별 자료제공에서 CSV로 다시 내려받아 주세요."
+
+
+def read(text: str, name: str) -> list[Deal]:
+    """Every row, cancelled ones too. One unreadable row refuses the file: a median of the rest could mislead."""
+    lines = io.StringIO(unicodedata.normalize("NFKC", text), newline=None).readlines()
+    top, delimiter, header = _header(lines, name)
+    preamble = "".join(lines[:top])
+    _check_columns(header, preamble, name)
+    kind = _kind(header, preamble, name)
+    found = []
+    for number, cells in _rows(lines, top, delimiter, name):
+        filled = [cell for cell in cells if cell]
+        is_note = len(filled) <= 1 and not "".join(filled).isdigit()
+        if is_note or filled[0] in ("합계", "총계", "Total") or _headings(cells) == header:
+            continue
+        if {_PRICE, _DEPOSIT, _RENT, _CANCELLED, "건축년도"} & set(header[len(cells) :]):
+            raise InputError(f"{name} {number}행이 중간에 끊겨 있습니다. {_SOURCE}")
+        if any(cells[len(header) :]):
+            raise InputError(f"{name} {number}행: 칸이 열 이름보다 많습니다. {_SOURCE}")
+        row = {key: "" if cell.lower() in _BLANK else cell for key, cell in zip(header, cells, strict=False)}
+        found.append(_deal(row, kind, f"{name} {number}행"))
+    if not found:
+        raise InputError(f"{name}에 거래가 한 건도 없습니다. 지역과 기간을 넓혀 {_SOURCE}")
+    return found
+
+
+def _headings(cells: list[str]) -> list[str]:
+    return [re.sub(r"[\s\ufeff]", "", cell).lower() for cell in cells]
+
+
+def _header(lines: list[str], name: str) -> tuple[int, str, list[str]]:
+    for top, line in enumerate(lines[:_HEADER_LINES]):
+        for delimiter in ",\t;|" if "시군구" in line and len(line) < 2000 else "":
+            header = _headings(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
+            if "시군구" in header and len(header) > 3:
+                return top, delimiter, header
+    raise InputError(f"{name}에서 실거래가의 열 이름(시군구, 계약년월 …)을 찾지 못했습니다. {_SOURCE}")
+
+
+def _check_columns(header: list[str], preamble: str, name: str) -> None:
+    if re.search("실거래구분.*(분양|입주권|토지|상업|공장)", preamble) or any("분양권" in h for h in header):
+        raise InputError(f"{name}: 아파트, 연립·다세대, 오피스텔, 단독·다가구의 매매와 전월세만 읽을 수 있습니다.")
+    needed = ["계약년월", "계약일", *((_DEPOSIT, _RENT) if _DEPOSIT in header else (_PRICE, _CANCELLED))]
+    needed.append(next((heading for heading in _AREAS if heading in header), _AREAS[0]))
+    for heading in needed:
+        if header.count(heading) != 1:
+            raise InputError(f"{name}에는 '{heading}' 열이 하나 있어야 합니다. {_SOURCE}")
+
+
+def _kind(header: list[str], preamble: str, name: str) -> Kind:
+    stated = re.search("실거래구분.*", preamble)
+    if stated and (kind := _kind_in(stated[0])):
+        return kind
+    if "도로조건" in header:
+        return "multi_household"
+    if "건물명" in header:
+        return "villa"
+    if "단지명" not in header:
+        raise InputError(f"{name}에 '단지명'이나 '건물명' 열이 없어 주택 종류를 알 수 없습니다. {_SOURCE}")
+    by_columns: Kind = "apartment" if {"동", "주택유형"} & set(header) else "officetel"
+    return _kind_in(unicodedata.normalize("NFC", name)) or by_columns
+
+
+@lru_cache(maxsize=64)
+def _kind_in(text: str) -> Kind | None:
+    return next((kind for words, kind in _KINDS.items() if re.search(words, text)), None)
+
+
+def _rows(lines: list[str], top: int, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(lines[top + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
+    try:
+        for cells in reader:
+            yield top + 1 + reader.line_num, [" ".join(cell.split()) for cell in cells]
+    except csv.Error:
+        raise InputError(f"{name} {top + 1 + reader.line_num}행의 따옴표가 맞지 않습니다. {_SOURCE}") from None
+
+
+def _deal(row: dict[str, str], kind: Kind, where: str) -> Deal:
+    def cell(heading: str, parse: Callable[[str], T], example: str) -> T:
+        try:
+            return parse(row.get(heading, ""))
+        except ValueError:
+            value = row.get(heading, "")[:30]
+            raise InputError(
+                f"{where} '{heading}'의 값 '{value}'을(를) 읽을 수 없습니다. {example}처럼 고치거나 {_SOURCE}"
+            ) from None
+
+    is_sale = _DEPOSIT not in row
+    district, town = cell("시군구", _place, "서울특별시 관악구 신림동")
+    year, month = cell("계약년월", _month, "202601")
+    rent = 0 if is_sale else cell(_RENT, deals.won, "65")
+    # A spreadsheet turns 번지 1-28 into a date, but leaves 본번 and 부번 alone.
+    parts = "-".join(row.get(part, "").removesuffix(".0") for part in ("본번", "부번"))
+    return Deal(
+        district=district,
+        town=town,
+        lot=deals.lot(row.get("번지", "")) or deals.lot(parts),
+        building=row.get("단지명") or row.get("건물명", ""),
+        kind=_kind_in(row.get("주택유형", "")) or kind,
+        trade=deals.trade(is_sale, rent),
+        day=cell("계약일", lambda day: deals.contract_day(year, month, deals.whole(day)), "15"),
+        amount=cell(_PRICE if is_sale else _DEPOSIT, deals.won, "82,500"),
+        rent=rent,
+        area=cell(next((h for h in _AREAS if h in row), _AREAS[0]), deals.square_metres, "84.99"),
+        floor=deals.floor(row.get("층", "")),
+        renewal=row.get("계약구분") == "갱신",
+        cancelled=bool(row.get(_CANCELLED)),
+    )
+
+
+def _month(text: str) -> tuple[int, int]:
+    written = re.fullmatch(r"(\d{4})[-/.](\d\d)", text)
+    year, month = divmod(deals.whole(written[1] + written[2] if written else text), 100)
+    deals.contract_day(year, month, 1)
+    return year, month
+
+
+@lru_cache(maxsize=4096)
+def _place(address: str) -> tuple[str, str]:
+    """The district's code and the 동, or the 읍·면 with its 리."""
+    words = districts.plain_address(address).split()
+    town = [word for word in words[1:] if word[-1] not in "시군구"]
+    found = districts.named(" ".join(word for word in words if word not in town))
+    if not town or len(found) != 1:
+        raise ValueError(address)
+    return found[0].code, " ".join(town)
