@@ -1,0 +1,1 @@
+"""The analyst's databases: registering, describing and querying them, read-only."""

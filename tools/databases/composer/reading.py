@@ -1,0 +1,130 @@
+"""Reads settled tokens into a request. A follow-up changes a copy of the last one."""
+
+from collections.abc import Sequence
+from datetime import datetime
+
+from tools.databases.catalogue import Catalogue
+from tools.databases.composer import comparing, conditions, grouping, periods, senses
+from tools.databases.composer.lexer import Token
+from tools.databases.composer.request import Figure, Last, Request, UnclearError
+from tools.databases.composer.sentence import Sentence
+
+
+def read(tokens: Sequence[Token], catalogue: Catalogue, table: str, last: Last | None, now: datetime, span: periods.Span) -> Request:
+    before = last.request if last else None
+    request = before.model_copy(deep=True) if before else Request(table=table)
+    if request.table != table:
+        request = _moved(request, catalogue, table)
+    sentence = Sentence(senses.settle(tokens, catalogue, table, before), catalogue, request, last, now, span)
+    sentence.drop_replaced()
+    conditions.read_bounds(sentence)
+    _read_figures(sentence)
+    conditions.read_references(sentence)
+    conditions.read_filters(sentence)
+    comparing.read_periods(sentence)
+    _read_form(sentence)
+    grouping.read_groups(sentence)
+    comparing.read_comparison(sentence)
+    grouping.read_ranking(sentence)
+    comparing.read_share(sentence)
+    conditions.check(sentence)
+    grouping.check(sentence)
+    return request
+
+
+def _moved(request: Request, catalogue: Catalogue, table: str) -> Request:
+    """Carry a follow-up to another table, if all its conditions hold there too."""
+    reachable = catalogue.paths(table)
+    used = [g for g in request.groups if g not in request.times] + [f.dimension for f in request.filters]
+    dated = request.periods or request.skipped or request.times
+    if request.bounds or (dated and not catalogue.tables[table].date) or any(catalogue.dimension(name).table not in reachable for name in used):
+        raise UnclearError("앞 질문의 조건을 이 항목에는 적용할 수 없습니다. 조건을 모두 넣어 새로 물어봐 주시겠어요?")
+    return request.model_copy(update={"table": table, "figures": []})
+
+
+def _wanted(sentence: Sentence) -> list[int]:
+    """The places of the measures to show. A hint counts only where no measure says the same."""
+    named, hints = sentence.places("measure"), sentence.places("hint")
+    weakest = next(m.name for m in sentence.catalogue.measures if m.table == sentence.request.table)
+    telling = [place for place in hints if sentence.tokens[place].name != weakest]
+    if not named:
+        if len({sentence.tokens[place].name for place in telling}) > 1 and not sentence.has("and"):
+            listed = ", ".join(dict.fromkeys(sentence.tokens[place].name for place in telling))
+            raise UnclearError(f"{listed} 중 어느 값을 볼까요?")
+        return telling or ([] if sentence.request.figures and not sentence.leans(hints) else hints[:1])
+    if any(sentence.kind(place + 1) == "basis" for place in named):
+        return named
+    # "많이 팔린 제품과 그 매출" wants both; "매출이 많이 나간 제품" wants one.
+    return sorted(named + [p for p in telling if (p < named[0] and sentence.leans([p])) or sentence.kind(p - 1) == "and" or sentence.kind(p + 1) == "and"])
+
+
+def _read_figures(sentence: Sentence) -> None:
+    request, tokens = sentence.request, sentence.tokens
+    places = _wanted(sentence)
+    for place in places:
+        if sentence.kind(place + 1) == "exclude" and sentence.kind(place - 1) not in ("value", "date", "dimension"):
+            raise UnclearError(f"‘{tokens[place].text}’ 값을 빼는 계산은 카탈로그에 없습니다. 어떤 값을 볼까요?")
+    if len(places) > 1 and any(sentence.kind(p + 1) == "than" and sentence.kind(p - 1) not in ("value", "date") for p in places):
+        raise UnclearError("두 값의 비율은 카탈로그에 없습니다. 두 값을 나란히 보시려면 ‘A와 B’처럼 물어봐 주세요.")
+    places.sort(key=lambda place: not _ranks(sentence, place))
+    figures = {place: Figure(measure=tokens[place].name) for place in places}
+    if not figures:
+        default = [m.name for m in sentence.catalogue.measures if m.table == request.table and m.default]
+        kept = request.figures or [Figure(measure=name) for name in default[:1]]
+        figures = {-1 - i: figure for i, figure in enumerate(kept)}
+    if not figures:
+        known = ", ".join([m.name for m in sentence.catalogue.measures if m.table == request.table][:8])
+        raise UnclearError(f"어떤 값을 볼까요? {known} 중에서 골라 주세요.")
+    wanted = _aggregated(sentence, figures)
+    adds = sentence.has("also") or any(tokens[place].tail.endswith("도") for place in places)
+    wanted = request.figures + wanted if adds and places else wanted
+    request.figures = [figure for i, figure in enumerate(wanted) if figure not in wanted[:i]]
+
+
+def _ranks(sentence: Sentence, place: int) -> bool:
+    """The figure that an order goes by comes first."""
+    return sentence.kind(place + 1) in senses.RANKING | {"basis"} or sentence.leans([place])
+
+
+def _aggregated(sentence: Sentence, figures: dict[int, Figure]) -> list[Figure]:
+    """Apply 평균, 최대, 월평균 and the like, each to the measure nearest to it."""
+    changed: dict[int, list[Figure]] = {}
+    for place in sentence.places("avg", "max", "min", "sum", "per", "each"):
+        token = sentence.tokens[place]
+        nearest = min(figures, key=lambda other: (abs(other - place) if other >= 0 else 999, other < place))
+        figure = figures[nearest]
+        measure = sentence.catalogue.measure(sentence.request.table, figure.measure)
+        if token.kind in ("per", "each"):
+            if not measure.additive and "COUNT(" not in measure.sql[:6]:
+                if measure.column:
+                    continue
+                raise UnclearError(f"‘{measure.name}’ 값은 다시 평균 낼 수 없습니다. 그대로 조회할까요?")
+            if token.kind == "each" and sentence.kind(place - 1) != "dimension":
+                raise UnclearError("무엇을 기준으로 평균을 낼까요?")
+            per = f"@{token.name}" if token.kind == "per" else sentence.use(place - 1).name
+            changed.setdefault(nearest, []).append(Figure(measure=measure.name, per=per))
+        elif token.kind in ("max", "min") and (not measure.column or sentence.has_bare_group()):
+            token.kind = "most" if token.kind == "max" else "least"
+        elif token.kind == "avg" and sentence.has("per", "each"):
+            continue
+        elif measure.column and not (token.kind == "sum" and sentence.kind(place - 1) in ("value", "date") and not measure.additive):
+            changed.setdefault(nearest, []).append(Figure.model_validate({"measure": measure.name, "how": token.kind}))
+        elif token.kind == "avg" and "/" not in measure.sql:
+            raise UnclearError(f"‘{measure.name}’의 평균을 어떤 단위로 낼까요? 월평균, 일평균처럼 알려 주세요.")
+    return [new for place, figure in figures.items() for new in changed.get(place, [figure])]
+
+
+def _read_form(sentence: Sentence) -> None:
+    request = sentence.request
+    forms = [sentence.tokens[place].name for place in sentence.places("form")]
+    drawn = [form for form in dict.fromkeys(forms) if form in ("bar", "line", "pie")]
+    if len(drawn) > 1:
+        raise UnclearError("차트는 한 번에 하나만 그릴 수 있습니다. 어느 차트로 그릴까요?")
+    if sentence.has("columns"):
+        forms.append("pivot")
+    # A chart comes with its table, so it answers a request for both.
+    ranked = [form for form in (*drawn, "pivot", "chart", "table", "sentence") if form in forms]
+    if ranked and not (ranked == ["chart"] and request.form in ("bar", "line", "pie")):
+        request.form = ranked[0]
+    for place in sentence.places("decimals", "integer"):
+        request.decimals = min(sentence.tokens[place].number, 6) if sentence.kind(place) == "decimals" else 0

@@ -1,0 +1,72 @@
+"""A question's tokens while they are being read."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from tools.databases.catalogue import Catalogue, Measure
+from tools.databases.composer.lexer import Token
+from tools.databases.composer.periods import Span
+from tools.databases.composer.request import Last, Request
+from tools.databases.composer.senses import kind_at
+
+
+@dataclass
+class Sentence:
+    tokens: list[Token]
+    catalogue: Catalogue
+    request: Request
+    last: Last | None
+    now: datetime
+    span: Span
+
+    def kind(self, place: int) -> str:
+        return kind_at(self.tokens, place)
+
+    def places(self, *kinds: str) -> list[int]:
+        return [place for place, token in enumerate(self.tokens) if token.kind in kinds]
+
+    def has(self, *kinds: str) -> bool:
+        return bool(self.places(*kinds))
+
+    def use(self, place: int) -> Token:
+        """Mark a token as placed, so that no later step reads it."""
+        self.tokens[place].kind = "used"
+        return self.tokens[place]
+
+    def leans(self, hints: Sequence[int]) -> bool:
+        """Whether one of these hints carries a direction, as 많이 팔린 does."""
+        return any(place > 0 and not self.tokens[place - 1].text for place in hints)
+
+    def is_explicit(self, place: int) -> bool:
+        """Whether a dimension or a grain is named as something to group by."""
+        token = self.tokens[place]
+        named = token.text.endswith(("별", "마다", "간")) or token.text.startswith(("매", "일일"))
+        return self.kind(place + 1) in ("by", "split") or (named and (token.kind == "grain" or token.text[-1] == "별"))
+
+    def has_bare_group(self) -> bool:
+        """Whether something is named that could be ranked: 서버 in 최고 CPU 서버, but not in 서버 최고 CPU."""
+        peak = min(self.places("max", "min"), default=0)
+        return any(place > peak and not self.is_explicit(place) for place in self.places("dimension", "grain"))
+
+    @property
+    def measure(self) -> Measure:
+        return self.catalogue.measure(self.request.table, self.request.figures[0].measure)
+
+    def drop_replaced(self) -> None:
+        """In "표 말고 그래프" and "월별 말고 분기별", what comes before 말고 is not wanted."""
+        for place in self.places("instead", "exclude"):
+            before = place - 1 - (self.kind(place - 1) in ("by", "basis"))
+            kind, replaces = self.kind(before), self.kind(place) == "instead"
+            names_a_value = kind in ("dimension", "measure") and self.kind(before - 1) in ("value", "date")
+            droppable = ("form", "grain", "dimension", "share", "top", "bottom", "count", "avg", "max", "min", "cumulative")
+            if not names_a_value and (kind in droppable or (replaces and kind in ("measure", "hint"))):
+                name = self.tokens[before].name
+                if kind in ("grain", "dimension"):
+                    if not self.last and not replaces:
+                        continue
+                    self.request.groups = [g for g in self.request.groups if g not in (name, f"@{name}")]
+                    self.request.filters = [f for f in self.request.filters if f.dimension != name]
+                self.request.share &= kind != "share"
+                for used in range(before, place + 1):
+                    self.use(used)
