@@ -30,4 +30,5 @@ def reply(kind: Json | None, profile: Profile) -> Draft:
 
 def wants_a_person(question: str) -> bool:
     rule = beside(__file__)["person"]
-    return bool(re.search(rule["pattern"], question)) and not re.search(rule["unless"], question)
+    request = f"(?:{rule['who']}){rule['asks_for']}|{rule['alone']}"
+    return bool(re.search(request, question, re.X)) and not re.search(rule["unless"], question, re.X)
