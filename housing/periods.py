@@ -43,7 +43,7 @@ class Span(NamedTuple):
     def parse(cls, text: str) -> Self:
         found = re.fullmatch(r"(19\d\d|20\d\d)(?:-(\d\d?)(?:-(\d\d?))?)?", text)
         if not found:
-            raise ValueError("날짜는 1900~2099년 사이의 YYYY-MM-DD 형식으로 적어 주세요")
+            raise ValueError("날짜를 읽지 못했습니다. 연도부터 YYYY-MM-DD 형식으로 적어 주세요")
         year, month, day = (int(part) if part else None for part in found.groups())
         assert year is not None
         try:
@@ -53,7 +53,7 @@ class Span(NamedTuple):
                 return cls(date(year, month, 1), month_end(year, month))
             return cls(date(year, month, day), date(year, month, day))
         except ValueError:
-            raise ValueError(f"{text}은(는) 달력에 없는 날짜입니다") from None
+            raise ValueError("달력에 없는 날짜입니다") from None
 
     @property
     def exact(self) -> date | None:

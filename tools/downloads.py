@@ -7,7 +7,7 @@ from core.evidence import Download
 
 _DOCX = "application/vnd.openxmlformats-officedocument.wordprocessingml.document"
 _FONT = "맑은 고딕"
-_BLANK = re.compile(r"(\[[^\[\]\n]+\])")
+BLANK = re.compile(r"(\[[^\[\]\n]+\])")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -41,7 +41,7 @@ def _document(text: str) -> bytes:
     run.bold, run.font.size = True, Pt(18)
     for line in lines:
         paragraph = document.add_paragraph()
-        for index, piece in enumerate(_BLANK.split(line)):
+        for index, piece in enumerate(BLANK.split(line)):
             paragraph.add_run(piece).font.highlight_color = WD_COLOR_INDEX.YELLOW if index % 2 else None
     file = io.BytesIO()
     document.save(file)

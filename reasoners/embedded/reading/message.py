@@ -1,0 +1,104 @@
+"""A message with its quantities found and labelled."""
+
+from collections.abc import Iterable
+from datetime import date
+from functools import cached_property
+from itertools import chain
+from typing import Any
+
+from housing.regions import find_regions
+from reasoners.embedded.reading import dates, labelling, quantities
+from reasoners.embedded.reading.mention import Kind, Mention
+from reasoners.embedded.reading.vocabulary import cue, has, words
+
+SET_ASIDE = ("wrong", "aside")
+_LEAST_UNLABELLED = 1_000_000
+
+
+class Message:
+    def __init__(self, text: str, today: date) -> None:
+        self.text, self.today = quantities.normalise(text), today
+        found = chain(
+            dates.find_dates(self.text, today), quantities.with_units(self.text), quantities.bare_numbers(self.text)
+        )
+        self.mentions = _without_overlaps(found)
+        labelling.label(self.text, self.mentions)
+        self.written = {mention: mention.value for mention in self.mentions if mention.kind == "date"}
+        previous = None
+        for mention in self.written:
+            mention.value = self.complete(mention, previous)
+            previous = mention.value if mention.value and (mention.roles or not mention.weak) else previous
+
+    def complete(self, mention: Mention, previous: str | None, role: str | None = None) -> str | None:
+        clause = self.text[mention.end : mention.end + 16]
+        return dates.complete(self.written[mention], role or mention.role, clause, previous, self.today)
+
+    def all(self, kind: Kind, *roles: str) -> list[Mention]:
+        """Those of a kind that still count. The role "" takes the unlabelled ones."""
+        return [
+            mention
+            for mention in self.mentions
+            if mention.kind == kind and mention.mode not in SET_ASIDE and mention.value is not None
+            if set(mention.roles or [""]) & set(roles)
+            # A lone small number or 오늘 is usually part of the story.
+            if mention.roles or not mention.weak or (kind == "money" and mention.value >= _LEAST_UNLABELLED)
+        ]
+
+    def one(self, kind: Kind, *roles: str) -> Any:
+        """The value of the first role that has any. Of rival values, none: asking beats guessing."""
+        for role in roles:
+            found = self.all(kind, role)
+            found = [mention for mention in found if mention.role == role] or found
+            found = [mention for mention in found if not (mention.weak and kind == "date")] or found
+            if found:
+                return settle(found)
+        return None
+
+    def flag(self, name: str) -> Any:
+        """The first value in `flags.toml` whose words appear."""
+        for value, source in words("flags").get(name, {}).items():
+            if has(source, self.text if value == "false" else self.affirmed):
+                return {"true": True, "false": False}.get(value, value)
+        return None
+
+    def region(self) -> str | None:
+        places = [
+            place.region
+            for place in find_regions(self.text)
+            if not cue("elsewhere_after").match(self.text, place.end)
+            and not cue("elsewhere_before").search(self.text[max(0, place.start - 10) : place.start])
+        ]
+        finest = max(places, key=lambda place: len(place.label), default=None)
+        return finest.label if finest and all(finest.within(place.label) for place in places) else None
+
+    @cached_property
+    def affirmed(self) -> str:
+        """The text without what it denies: 오피스텔 아니고 빌라."""
+        return cue("denied").sub(" ", self.text)
+
+    @cached_property
+    def wordiness(self) -> int:
+        """How many syllables there are besides the quantities."""
+        syllables = sum("가" <= character <= "힣" for character in self.text)
+        inside = "".join(self.text[mention.start : mention.end] for mention in self.mentions)
+        return syllables - sum("가" <= character <= "힣" for character in inside)
+
+
+def settle(found: list[Mention]) -> Any:
+    """One value from several of the same role: the agreed one, or the one that is not in the past."""
+    for preferred in ([m for m in found if m.mode in ("final", "to")], [m for m in found if m.mode not in ("from", "up", "part")]):
+        if preferred:
+            values = {mention.value for mention in preferred}
+            return values.pop() if len(values) == 1 else None
+    return found[0].value if len(found) == 1 and found[0].mode == "from" else None
+
+
+def _without_overlaps(found: Iterable[Mention]) -> list[Mention]:
+    kept: list[Mention] = []
+    used: set[int] = set()
+    for mention in found:
+        places = range(mention.start, mention.end)
+        if used.isdisjoint(places):
+            kept.append(mention)
+            used.update(places)
+    return sorted(kept, key=lambda mention: mention.start)

@@ -1,0 +1,143 @@
+"""Reads a message as the next word on a calculation: a missing fact, a correction or a what-if."""
+
+import math
+import re
+from collections.abc import Collection
+from decimal import Decimal
+
+from core.evidence import Json
+from housing.money import EOK, MAN
+from housing.regions import find_region
+from reasoners.embedded.reading import arguments, household
+from reasoners.embedded.reading.mention import Mention
+from reasoners.embedded.reading.message import Message
+from reasoners.embedded.reading.vocabulary import cue, words
+
+_BRIEF = 16
+"""Up to this many syllables, a quantity with no label is taken to be about the calculation."""
+
+
+def amend(topic: str, message: Message, fields: Collection[str], known: Json, needs: str | None) -> Json:
+    """The arguments after this message."""
+    placed: Json = {}
+    wrong = [mention for mention in message.mentions if mention.mode == "wrong"]
+    if needs or message.wordiness <= _BRIEF or cue("goes_on").search(message.text):
+        for mention in list(message.mentions):
+            _reread_bare(mention, message, needs, known, wrong)
+            free = [field for field in fields if field not in placed]
+            field = _place(topic, mention, free, known, None if needs in placed else needs, wrong)
+            if field is not None and (value := _value(message, mention, field, known | placed)) is not None:
+                placed[field] = value
+                message.mentions.remove(mention)
+    said = arguments.read(topic, message, fields, known | placed) | placed
+    if needs and needs not in said:
+        said |= _short_answer(message, needs, known)
+    if "region" in said and "region" in known:
+        said["region"] = _narrowed(known["region"], message.text) or said["region"]
+
+    amended = dict(known)
+    for field in said:
+        for rival in words("replies")["replaces"].get(field, ()):
+            amended.pop(rival, None)
+    amended |= said
+    if said.get("deal") and said["deal"] != known.get("deal"):
+        _change_deal(amended, said)
+    return amended
+
+
+def _reading(topic: str, field: str) -> tuple[str, list[str]]:
+    if spec := words("replies")["reads"].get(field):
+        kind, *roles = spec.split()
+        return kind, roles
+    return arguments.reading_of(topic, field) or ("", [])
+
+
+def _reread_bare(mention: Mention, message: Message, needs: str | None, known: Json, wrong: list[Mention]) -> None:
+    """A bare 4.2 is a rate when a rate was asked for, and a bare 30 a number of years."""
+    if mention.kind != "money" or not mention.weak or mention.roles:
+        return
+    number = Decimal(message.text[mention.start : mention.end].replace(",", ""))
+    rates = [value for field, value in known.items() if field.endswith("_pct")]
+    if number <= 20 and (needs == "rate_pct" or (rates and needs is None and (number % 1 or wrong or number < 10))):
+        mention.kind, mention.value = "percent", number
+    elif needs and needs.endswith("months") and number <= 50:
+        mention.kind, mention.value = "months", int(number * 12)
+
+
+def _place(
+    topic: str, mention: Mention, fields: Collection[str], known: Json, needs: str | None, wrong: list[Mention]
+) -> str | None:
+    """The argument that a quantity answers or replaces, where its own words leave that open."""
+    open_role = mention.role in ("", "home")
+    if mention.mode in ("wrong", "aside", "up", "part", "now", "from") or (mention.mode in ("to", "asked") and not open_role):
+        return None
+    candidates = [
+        field
+        for field in fields
+        for kind, roles in [_reading(topic, field)]
+        if kind == mention.kind and (open_role or mention.role in roles)
+    ]
+    denied = {item.value for item in wrong if item.kind == mention.kind}
+    if corrected := [field for field in candidates if field in known and _same(known[field], denied)]:
+        return corrected[0]
+    if len(mention.roles) > 1:
+        return None
+    for field in (needs, *words("replies")["instead"].get(needs, ())):
+        if field in candidates:
+            return field
+    given = [field for field in candidates if field in known]
+    if mention.mode in ("to", "asked"):
+        given = [field for field in given if field.startswith(("new_", "asked_"))] or ([] if mention.mode == "asked" else given)
+    if mention.kind == "date":
+        return given[0] if len(given) == 1 and not (mention.weak and open_role) else None
+    if len(given) > 1:
+        given.sort(key=lambda field: abs(math.log((float(mention.value) or 1) / (known[field] or 1))))
+    # 50 after a deposit of 2억 is something else, not a new deposit.
+    if given and open_role and mention.kind == "money" and not 0.1 <= mention.value / (known[given[0]] or 1) <= 10:
+        return None
+    return given[0] if given else None
+
+
+def _same(value: object, denied: set[object]) -> bool:
+    # A denied date may have been given the wrong year, so dates are matched by month and day.
+    return any(value == item or (isinstance(item, str) and len(item) > 5 and str(value)[5:] == item[5:]) for item in denied)
+
+
+def _value(message: Message, mention: Mention, field: str, known: Json) -> object:
+    if mention.kind == "date":
+        if field in known and not mention.weak:
+            return message.complete(mention, known[field], "corrected")
+        earlier = known.get("move_in") if field in ("resident_report", "fixed_date") else known.get("resident_report")
+        return message.complete(mention, earlier if field != "mortgage_date" else None, field)
+    if mention.kind == "money" and mention.weak and mention.value < 30 * MAN and field in ("price", "official_price", "principal"):
+        return mention.value // MAN * EOK
+    return float(mention.value) if isinstance(mention.value, Decimal) else mention.value
+
+
+def _short_answer(message: Message, needs: str, known: Json) -> Json:
+    if needs == "region" and "region" in known and (region := _narrowed(known["region"], message.text)):
+        return {"region": region}
+    if needs == "dependants" and (count := household.bare_count(message.text)) is not None:
+        return {"dependants": count}
+    if needs == "married" and cue("yes").search(message.text):
+        return {"married": True}
+    if cue("nothing").search(message.text) and message.wordiness <= _BRIEF:
+        return dict(words("replies")["nothing"].get(needs, {}))
+    return {}
+
+
+def _narrowed(region: str, text: str) -> str | None:
+    """`서구요` after 인천, or `호평동` after 남양주."""
+    found = find_region(f"{region} {re.sub(r'^(아+|네|음) ', '', text)}")
+    return found.label if found and found.label != region and found.within(region) else None
+
+
+def _change_deal(args: Json, said: Json) -> None:
+    """`전세 말고 매매예요` keeps the amount and changes what it is."""
+    sale = args["deal"] == "sale"
+    wanted, other = ("price", "deposit") if sale else ("deposit", "price")
+    amount = args.pop(other, None)
+    if amount and wanted not in said and args["deal"] != "monthly":
+        args[wanted] = amount
+    if args["deal"] != "monthly":
+        args.pop("monthly_rent", None)

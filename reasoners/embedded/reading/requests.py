@@ -1,0 +1,156 @@
+"""Decides whether a turn asks for a calculation, which one, and with what arguments."""
+
+from dataclasses import dataclass, replace
+
+from core.evidence import Json
+from core.reasoning import Turn
+from housing.regions import find_regions
+from reasoners.embedded.reading import arguments, quantities, replies
+from reasoners.embedded.reading.message import SET_ASIDE, Message
+from reasoners.embedded.reading.vocabulary import cue, has, pattern, words
+from tools import registry
+
+_TERSE = 12
+"""With no more syllables than this, `1000/50 복비` is a question although it asks nothing."""
+_LONGEST_REPLY = 60
+_LONGEST_STORY = 1500
+_AND = r"[가-힣]{0,2}?_(?:랑|하고|[와과,+]|및)"
+
+
+@dataclass(frozen=True)
+class Request:
+    topic: str
+    args: Json
+    follows: bool = False
+    unclear: bool = False
+    """The message changes something, and it is not plain what."""
+    remembered: str | None = None
+    """A region taken from long-term memory, which the answer must own up to."""
+
+
+def understand(turn: Turn) -> list[Request]:
+    """Usually one request or none; two when two are asked for together (복비랑 취득세)."""
+    question = turn.question[-_LONGEST_STORY:]
+    asked = _asked(turn, question)
+    waiting = str((turn.pending or {}).get("tool", "")).removeprefix("calc_")
+    if turn.pending and waiting in words("topics") and _fields(turn, waiting):
+        same = [request for request in asked if request.topic == waiting]
+        if (same or not asked or _only_answers(turn, question)) and (request := _continued(turn, waiting, question, same)):
+            return [request]
+    elif not asked and turn.history:
+        return _with_last_question(turn, question)
+    return asked
+
+
+def _fields(turn: Turn, topic: str) -> list[str]:
+    tool = registry.find(f"calc_{topic}", turn.profile.tools)
+    return list(tool.args.model_fields) if tool else []
+
+
+def _asked(turn: Turn, question: str, *, implied: bool = False) -> list[Request]:
+    text, topics = quantities.normalise(question), words("topics")
+    named = {
+        name: found[-1]
+        for name, topic in topics.items()
+        if (found := list(pattern(topic["words"]).finditer(text))) and not has(topic.get("unless"), text)
+    }
+    message = Message(question, turn.today) if named else None
+    fitting = {name: request for name in named if message and (request := _request(turn, name, message, implied))}
+    if "rent_cap" in fitting and message and message.flag("with_increase") and fitting["rent_cap"].args.get("deposit"):
+        fitting.pop("conversion", None)
+    beaten = {loser for name in fitting for loser in topics[name].get("beats", ())}
+    # The question comes at the end of a story.
+    order = sorted(fitting.keys() - beaten, key=lambda name: (-named[name].end(), name))
+    if {"rent_cap", "renewal"} <= set(order):
+        wants_sum = has("얼마|최대|상한|한도", text)
+        return [fitting["renewal"], fitting["rent_cap"]] if wants_sum else [fitting["renewal"]]
+    together = [name for name in order[1:2] if pattern(_AND).match(text, named[name].end())]
+    return [fitting[name] for name in (*together, *order[:1])]
+
+
+def _request(turn: Turn, name: str, message: Message, implied: bool) -> Request | None:
+    topic, fields = words("topics")[name], _fields(turn, name)
+    if not fields:
+        return None
+    said = arguments.read(name, message, fields, {})
+    terse = message.wordiness <= _TERSE and name not in ("rent_cap", "renewal") and not cue("another_question").search(message.text)
+    if not (implied or terse or has(topic["asks"], message.text)):
+        return None
+    kept = _from_case(turn.case, name, fields, said)
+    if kept:
+        said = arguments.read(name, message, fields, kept)
+    args = kept | said
+    # 갱신 alone is too common a word to start a sum with amounts from an earlier turn.
+    own_only = name == "rent_cap" and not has(topic["with_case"], message.text)
+    anchored = any((said if own_only else args).get(field) for field in topic["anchors"])
+    if not anchored and not has(topic.get("bare"), message.text):
+        return None
+    request = Request(name, args, follows=bool(kept))
+    if name == "loan_limit" and not {"region", "zone"} & args.keys():
+        areas = {p.region.label for fact in turn.memory if fact.field == "areas" for p in find_regions(fact.value)}
+        if len(areas) == 1:
+            return replace(request, args=args | {"region": min(areas)}, remembered=min(areas))
+    return request
+
+
+def _from_case(case: Json, name: str, fields: list[str], said: Json) -> Json:
+    from tools.calc.fields import case_keys
+
+    renting = said.get("deal") not in (None, "sale") or "deposit" in said or (said.get("deal") is None and "deposit" in case)
+    purchase = name in ("acquisition_tax", "loan_limit", "loan_payment") or (name == "brokerage" and not renting)
+    keys = case_keys(purchase=purchase)
+    kept = {field: case[key] for field, key in keys.items() if field in fields and key in case}
+    # Another amount means another home, and what is known of the first says nothing about it.
+    if any(field in said and key in case and said[field] != case[key] for field, key in keys.items() if field in ("deposit", "price", "official_price")):
+        kept = {field: value for field, value in kept.items() if field in ("annual_income", "cash", "first_home")}
+    if name == "brokerage" and not purchase:
+        kept.pop("price", None)
+    if name != "rent_cap":
+        kept = {field: value for field, value in kept.items() if not field.startswith("new_")}
+    for field in said:
+        for rival in words("replies")["replaces"].get(field, ()):
+            kept.pop(rival, None)
+    return kept
+
+
+def _only_answers(turn: Turn, question: str) -> bool:
+    """A reply to our question may name another calculator's subject in passing."""
+    return bool(turn.pending and turn.pending.get("needs")) and not has(r"\?|얼마|언제|몇|며칠|계산", question)
+
+
+def _continued(turn: Turn, name: str, question: str, same: list[Request]) -> Request | None:
+    assert turn.pending is not None
+    topic, known, needs = words("topics")[name], turn.pending.get("args", {}), turn.pending.get("needs")
+    message, fields = Message(question, turn.today), _fields(turn, name)
+    goes_on = cue("goes_on").search(message.text)
+    if same:
+        if not (needs or goes_on) and topic["main"] in arguments.read(name, message, fields, {}):
+            return None
+    elif (
+        message.wordiness > _LONGEST_REPLY
+        or has(topic.get("unless"), message.affirmed) and name != "brokerage"
+        or (cue("another_question").search(message.text) and not (goes_on and message.mentions and has("얼마|언제", message.text)))
+    ):
+        return None
+    values = [m.value for m in message.mentions if m.kind != "count" and m.mode not in SET_ASIDE]
+    had_quantity = bool(values)
+    args = replies.amend(name, message, fields, known, needs)
+    if args == known:
+        brief = had_quantity and (message.wordiness <= _TERSE or bool(goes_on))
+        if not (same or brief or (needs and cue("does_not_know").search(message.text))):
+            return None
+        # Repeating the old result after a figure that was not understood would pass for the new one.
+        return Request(name, args, follows=True, unclear=not needs and any(v not in known.values() for v in values))
+    if not (same or needs or had_quantity or goes_on) and message.wordiness > 2 * _TERSE:
+        return None
+    return Request(name, args, follows=True)
+
+
+def _with_last_question(turn: Turn, question: str) -> list[Request]:
+    """A general question was answered from the guides, and now come the person's own figures."""
+    if len(question) > _LONGEST_REPLY or not any(map(str.isdigit, question)) or cue("another_question").search(question):
+        return []
+    last = turn.history[-1].question[-_LONGEST_STORY:]
+    alone = _asked(turn, last)
+    found = _asked(turn, f"{last}. {question}")
+    return [replace(request, follows=True) for request in found if request not in alone]

@@ -1,0 +1,1 @@
+"""The calculators as tools: arguments in, a worked and cited result out."""
