@@ -87,20 +87,23 @@ _PATTERNS: list[tuple[str, _Reader]] = [
         _fraction,
     ),
     (r"(?<![\d/])(?P<part>[1-9])/(?P<whole>[2-5]|10|20)(?![\d/])", _fraction),
-    (rf"{_N}\s?(?:%|％|퍼센트|프로(?![그젝세필])|퍼(?![가-힣]))", lambda m: ("percent", _number(m), "")),
+    (
+        rf"{_N}\s{{0,2}}(?:%|％|퍼센트|프로(?![그젝세필])|퍼(?![가-힣]))",
+        lambda m: ("percent", _number(m), ""),
+    ),
     (rf"{_N}\s?할(?![인부증])", lambda m: ("percent", _number(m) * 10, "")),
     (r"(?<![\d.])(\d{1,2})년\s?(\d{1,2})개월", lambda m: _period(int(m[1]) * 12 + int(m[2]), "개월")),
-    (rf"{_N}\s?(년|개월|달(?![러라])|주(?!택|차)|일(?![자반부]))", lambda m: _period(_number(m), m[3])),
+    (rf"{_N}\s{{0,2}}(년|개월|달(?![러라])|주(?!택|차)|일(?![자반부]))", lambda m: _period(_number(m), m[3])),
     (rf"{_N}(월)(?!세)", lambda m: _period(_number(m), "월")),
     (
-        rf"(?<![가-힣])({_WORDS})\s?(달(?![라러리])|주(?=[일 간가를에]))",
+        rf"(?<![가-힣])({_WORDS})\s?(달(?![라러리])(?!에| ?(?:관리비|월세|이자|납입|수입))|주(?=[일 간가를에]))",
         lambda m: _period(_NATIVE[m[1]], m[2]),
     ),
     (rf"(?<![가-힣])([{''.join(_SINO)}])(?: ?(개월)|(년))", lambda m: _period(_SINO[m[1]], m[2] or m[3])),
     (rf"(?<![가-힣])({'|'.join(_NAMED_DAYS)})", lambda m: _period(_NAMED_DAYS[m[1]], "일")),
     (r"(?<![가-힣])반년", lambda _: _period(6, "개월")),
     (
-        rf"{_N}\s?(회|차례|기(?=[의 분를에가])|점|배(?!당)|㎡|m2|m²|제곱미터|시간|세(?![대입금액])|살)",
+        rf"{_N}\s{{0,2}}(회|차례|기(?=[의 분를에가])|점|배(?!당)|㎡|m2|m²|제곱미터|시간|세(?![대입금액])|살)",
         lambda m: ("count", _number(m), _UNITS.get(m[3], m[3])),
     ),
 ]

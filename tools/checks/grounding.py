@@ -3,13 +3,14 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 
 from core.evidence import Evidence
 from core.reasoning import Draft, Turn
 from core.wordlists import beside
 from tools.checks import arithmetic
 from tools.checks.figures import Figure, find_figures, supports
-from tools.checks.sentences import Article, Sentence, split, squeezed
+from tools.checks.sentences import Article, Mention, Sentence, split, squeezed
 from tools.checks.support import Pool, flatten, same_article
 
 __all__ = ["Problem", "Report", "check", "flatten", "makes_claims"]
@@ -45,7 +46,7 @@ def makes_claims(text: str) -> bool:
 def check(turn: Turn, draft: Draft, evidence: Sequence[Evidence], *, small_talk: bool = False) -> Report:
     """`small_talk` has no tools behind it, so it may only repeat the last answer."""
     if small_talk:
-        evidence = [Evidence(kind="fact", title="앞선 답변", text=last.text) for last in turn.history[-1:]]
+        evidence = [Evidence(kind="guide", title="앞선 답변", text=last.text) for last in turn.history[-1:]]
     checker = _Checker(turn, Pool([*evidence, *(draft.uses or [])]), draft)
     report = checker.run()
     if draft.status == "answered":
@@ -66,6 +67,8 @@ class _Checker:
         self.used: list[Evidence] = []
         self.cited: list[Article] = []
         self.figure_count = 0
+        self.sentences = split(draft.text, bare=True)
+        self.strictly = draft.author == "model"
         self.said = "\n".join(
             [*(past.question for past in turn.history), turn.question, *(f.value for f in turn.memory)]
         )
@@ -73,7 +76,7 @@ class _Checker:
     def run(self) -> Report:
         example: list[Figure] = []
         example_line = -1
-        for sentence in split(self.draft.text, bare=True):
+        for sentence in self.sentences:
             if sentence.line != example_line:
                 example, example_line = [], sentence.line if _has("example", sentence.text) else -1
             self.cited += sentence.articles
@@ -90,7 +93,7 @@ class _Checker:
         return self.report
 
     def _check_names(self, sentence: Sentence) -> None:
-        for article in sentence.articles:
+        for reference, article in ((r, article) for r in sentence.references for article in r.articles):
             name = " ".join(filter(None, article))
             if not self.pool.holds(article):
                 asked = any(same_article(article, own) for s in split(self.said) for own in s.articles)
@@ -98,7 +101,7 @@ class _Checker:
                     self.report.fault(
                         "article", f"{name}은(는) 근거에 없습니다. 근거에 있는 조문만 인용하세요."
                     )
-            elif self.draft.author == "model" and (better := self.pool.better_article(sentence, article)):
+            elif self.strictly and (better := self.pool.better_article(reference, article, self.sentences)):
                 self.report.fault(
                     "article", f"'{sentence.text}'의 근거는 {name}이(가) 아니라 {better}입니다."
                 )
@@ -114,16 +117,17 @@ class _Checker:
 
     def _check_figures(self, sentence: Sentence, example: list[Figure] | None) -> None:
         suppositions = list(re.finditer(beside(__file__)["supposition"], sentence.text))
-        for place, figure in enumerate(sentence.figures):
+        for mention in sentence.mentions:
+            figure = mention.figure
             if figure.kind == "number" and not self._is_large(figure, sentence):
                 continue
             self.figure_count += 1
             written = sentence.text[figure.start : figure.end]
             if example is not None:
-                if not self._holds_in_example(sentence, place, example, suppositions):
+                if not self._holds_in_example(sentence, mention, example, suppositions):
                     self.report.fault("example", f"예시의 '{written}'은(는) 앞의 수치에서 계산되지 않습니다.")
                 example.append(figure)
-            elif source := self.pool.source_of(sentence, place, strictly=self.draft.author == "model"):
+            elif source := self.pool.source_of(sentence, mention, self.sentences, strictly=self.strictly):
                 self.used.append(source)
             elif not self._is_repeated(sentence, figure):
                 self.report.fault(
@@ -135,23 +139,33 @@ class _Checker:
         return "," in sentence.text[figure.start : figure.end] or figure.end - figure.start > 5
 
     def _holds_in_example(
-        self, sentence: Sentence, place: int, earlier: list[Figure], suppositions: list[re.Match[str]]
+        self, sentence: Sentence, mention: Mention, earlier: list[Figure], suppositions: list[re.Match[str]]
     ) -> bool:
-        figure = sentence.figures[place]
+        figure = mention.figure
+        is_limit = self._is_limit(sentence, figure)
         is_input = figure.start < suppositions[-1].start() if suppositions else not earlier
-        stated = self.pool.source_of(sentence, place, strictly=False)
-        if is_input and not (self._is_limit(sentence, figure) and figure.kind != "date"):
+        if is_input and not is_limit:
             return True
-        rules = [f for f in self.pool.figures() if f.kind != "won" and f.kind != "date"]
-        rules = [f for f in rules if not any(e.kind == f.kind for e in earlier)]
-        repeated = any(supports(f, figure) for f in earlier) and not self._is_limit(sentence, figure)
-        return bool(stated) or repeated or arithmetic.follows_from(figure, [*rules, *earlier])
+        if not is_limit and any(supports(other, figure) for other in earlier):
+            return True
+        # A rate or a period that the example does not give is one that the answer has stated.
+        stated = [f for part in self.sentences if part.line != sentence.line for f in part.figures]
+        rules = [f for f in stated if f.kind != "date" and not any(e.kind == f.kind for e in earlier)]
+        if arithmetic.follows_from(figure, [*rules, *earlier]):
+            return True
+        # An amount beside a rate is a sum to be worked, whatever amounts the evidence happens to hold.
+        is_sum = figure.kind == "won" and {"won", "percent"} <= {other.kind for other in earlier}
+        source = self.pool.source_of(sentence, mention, self.sentences, strictly=self.strictly)
+        return source is not None and (
+            not is_sum or source.kind == "calculation" or any(supports(f, figure) for f in stated)
+        )
 
     def _is_repeated(self, sentence: Sentence, figure: Figure) -> bool:
         """The user's own figure, or today's date, so long as it is not made a limit or an entitlement."""
         own = find_figures(f"{self.said}\n{self.turn.today}", bare=True)
         # People leave out 만 원: 1000에 50.
-        own += [f._replace(kind="won", value=f.value * 10_000) for f in own if f.kind == "number"]
+        plain = [f.value for f in own if f.kind == "number" and isinstance(f.value, Decimal)]
+        own += [Figure("won", value * 10_000, 0, 0) for value in plain]
         own += find_figures(
             " ".join(f"{v}원" if isinstance(v, int) else str(v) for v in self.turn.case.values())
         )

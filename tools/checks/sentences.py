@@ -1,28 +1,60 @@
 """Splits drafts and evidence into sentences that can be compared with each other."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from core.wordlists import beside
-from ingest.laws.citations import find_citations
+from ingest.laws.citations import Citation, find_citations
 from tools.checks.figures import Figure, blank, find_figures
 
 _BOUNDARY = re.compile(r"(?<=[가-힣)][.?!])\s+(?!\()")
 _NEAR_CHARS = 9
+_MIN_CLAUSE_CHARS = 6
 Article = tuple[str | None, str]
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A figure in its setting."""
+
+    figure: Figure
+    clause: frozenset[str]
+    near: frozenset[str]
+    """Character pairs just before and after it."""
+    neighbours: tuple[object, object]
+    """The values of the figures before and after it."""
+    articles: tuple[Article, ...]
+    """Those cited for its clause."""
+
+
+@dataclass(frozen=True)
+class Reference:
+    """A citation and the words that it is cited for."""
+
+    articles: tuple[Article, ...]
+    start: int
+    end: int
+    clause: frozenset[str]
+    figures: tuple[Figure, ...]
 
 
 @dataclass(frozen=True)
 class Sentence:
     text: str
     line: int
-    figures: tuple[Figure, ...]
-    articles: tuple[Article, ...]
     words: frozenset[str]
     """Character pairs, without figures and citations."""
-    around: tuple[frozenset[str], ...]
-    """For each figure, the character pairs just before and after it."""
+    mentions: tuple[Mention, ...]
+    references: tuple[Reference, ...]
+
+    @property
+    def figures(self) -> list[Figure]:
+        return [mention.figure for mention in self.mentions]
+
+    @property
+    def articles(self) -> list[Article]:
+        return [article for reference in self.references for article in reference.articles]
 
 
 def squeezed(text: str) -> str:
@@ -40,23 +72,58 @@ def split(text: str, *, bare: bool = False) -> tuple[Sentence, ...]:
         position = 0
         for part in _BOUNDARY.split(line):
             position = line.index(part, position)
-            start, plain = offset + position, part
+            start = offset + position
             position += len(part)
             if not part.strip():
                 continue
-            own = [c for c in citations if start < c.end <= start + len(part)]
-            for citation in own:
-                left, right = max(citation.start - start, 0), citation.end - start
-                plain = plain[:left] + " " * (right - left) + plain[right:]
-            figures = find_figures(plain, bare=bare)
-            plain = blank(plain, [figure for figure in figures if figure.kind != "number"], "§")
-            articles = tuple((citation.law, citation.article) for citation in own)
-            around = tuple(_around(plain, figure) for figure in figures)
-            sentences.append(
-                Sentence(part, number, tuple(figures), articles, _pairs(_letters(plain)), around)
-            )
+            own = [
+                replace(citation, start=max(citation.start - start, 0), end=citation.end - start)
+                for citation in citations
+                if start < citation.end <= start + len(part)
+            ]
+            sentences.append(_sentence(part, number, own, bare))
         offset += len(line) + 1
     return tuple(sentences)
+
+
+def _sentence(text: str, line: int, citations: list[Citation], bare: bool) -> Sentence:
+    plain = text
+    for citation in citations:
+        plain = plain[: citation.start] + " " * (citation.end - citation.start) + plain[citation.end :]
+    figures = find_figures(plain, bare=bare)
+    with_unit = [figure for figure in figures if figure.kind != "number"]
+    plain = blank(plain, with_unit, "§")
+    references = _references(plain, citations, with_unit)
+    words = _pairs(_letters(plain))
+    mentions = []
+    for figure in figures:
+        reference = next((r for r in references if r.start <= figure.start < r.end), None)
+        before = next((f.value for f in reversed(with_unit) if f.start < figure.start), None)
+        after = next((f.value for f in with_unit if f.start > figure.start), None)
+        clause, articles = (reference.clause, reference.articles) if reference else (words, ())
+        mentions.append(Mention(figure, clause, _near(plain, figure), (before, after), articles))
+    return Sentence(text, line, words, tuple(mentions), references)
+
+
+def _references(plain: str, citations: list[Citation], figures: list[Figure]) -> tuple[Reference, ...]:
+    """A citation in brackets covers the words since the last one; one in the running text, those after it too."""
+    groups: list[list[Citation]] = []
+    for citation in citations:
+        if groups and len(_letters(plain[groups[-1][-1].end : citation.start])) < _MIN_CLAUSE_CHARS:
+            groups[-1].append(citation)
+        else:
+            groups.append([citation])
+    references: list[Reference] = []
+    for place, group in enumerate(groups):
+        start, end = references[-1].end if references else 0, group[-1].end
+        in_brackets = plain.count("(", 0, end) > plain.count(")", 0, end)
+        if not in_brackets or len(_letters(plain[start:end])) < _MIN_CLAUSE_CHARS:
+            following = groups[place + 1][0].start if place + 1 < len(groups) else None
+            end = len(plain) if following is None else max(plain.rfind(",", end, following), end)
+        articles = tuple((citation.law, citation.article) for citation in group)
+        within = tuple(figure for figure in figures if start <= figure.start < end)
+        references.append(Reference(articles, start, end, _pairs(_letters(plain[start:end])), within))
+    return tuple(references)
 
 
 def _letters(text: str) -> str:
@@ -70,14 +137,7 @@ def _pairs(letters: str) -> frozenset[str]:
     return frozenset(letters[place : place + 2] for place in range(len(letters) - 1))
 
 
-def _around(plain: str, figure: Figure) -> frozenset[str]:
+def _near(plain: str, figure: Figure) -> frozenset[str]:
     before = _letters(plain[: figure.start].rpartition("§")[2])[-_NEAR_CHARS:]
     after = _letters(plain[figure.end :].partition("§")[0])[:_NEAR_CHARS]
-    return frozenset(
-        {*(f"<{pair}" for pair in _pairs(f"{before}§")), *(f">{pair}" for pair in _pairs(f"§{after}"))}
-    )
-
-
-def likeness(claim: frozenset[str], support: frozenset[str]) -> float:
-    """The share of the claim that the support repeats."""
-    return len(claim & support) / len(claim) if claim else 0.0
+    return _pairs(f"{before}§") | _pairs(f"§{after}")

@@ -1,16 +1,22 @@
 """Finds the evidence that a sentence rests on."""
 
-from collections.abc import Iterator, Sequence
+import math
+from collections import Counter
+from collections.abc import Sequence
 from decimal import Decimal
 from functools import cached_property
 
 from core.evidence import Evidence
 from tools.checks.figures import Figure, supports
-from tools.checks.sentences import Article, Sentence, likeness, split, squeezed
+from tools.checks.sentences import Article, Mention, Reference, Sentence, split, squeezed
 
-# How much better another figure or article must fit a sentence before the written one counts as swapped in.
-_FIGURE_MARGIN = 0.3
-_ARTICLE_MARGIN = 0.3
+# How much better another figure or article must fit before the written one counts as swapped in for it.
+# A swap takes the right one out of the draft, so one that the draft states elsewhere must fit better still.
+_FIGURE_MARGIN, _STATED_FIGURE_MARGIN = 0.4, 0.7
+_ARTICLE_MARGIN, _STATED_ARTICLE_MARGIN = 0.2, 0.35
+_NEIGHBOUR, _SHARED_FIGURE, _ON_TOPIC = 0.2, 0.2, 0.25
+# What a figure loses for standing outside the articles that its clause cites, or that the draft cites.
+_OFF_CLAUSE, _OFF_DRAFT = 0.3, 0.3
 _PARAPHRASE = 0.45
 _MIN_WORDS = 8
 _PERIODS = ("months", "days")
@@ -43,9 +49,6 @@ class Pool:
     def _units(self) -> list[_Unit]:
         return [(item, sentence) for item in self.items for sentence in _sentences(item)]
 
-    def figures(self) -> list[Figure]:
-        return [figure for _, sentence in self._units for figure in sentence.figures]
-
     def holder_of(self, copy: str) -> Evidence | None:
         """The evidence that has these very words, and not as the tail or head of a longer number."""
         for item, text in self._squeezed:
@@ -57,62 +60,126 @@ class Pool:
     def holds(self, article: Article) -> bool:
         if any(_is_article(item, article) for item in self.items):
             return True
-        # A passage, a guide or the last answer may name an article itself. A statute's cross-reference is no evidence.
-        units = (sentence for item, sentence in self._units if item.kind != "statute")
+        # A passage or a guide may name an article itself. A cross-reference or a miss is no evidence.
+        units = (sentence for item, sentence in self._units if item.kind not in ("statute", "fact"))
         return any(named[0] and same_article(article, named) for unit in units for named in unit.articles)
 
     def paraphrased_by(self, sentence: Sentence) -> list[Evidence]:
         if len(sentence.words) < _MIN_WORDS:
             return []
         passages = (item for item in self.items if item.kind in ("guide", "document", "news"))
-        fits = [(likeness(sentence.words, s.words), item) for item in passages for s in _sentences(item)]
-        fit, item = max(fits, key=lambda pair: pair[0], default=(0, None))
-        return [item] if item and fit >= _PARAPHRASE else []
+        fits = [(len(sentence.words & s.words), item) for item in passages for s in _sentences(item)]
+        shared, item = max(fits, key=lambda pair: pair[0], default=(0, None))
+        return [item] if item and shared >= _PARAPHRASE * len(sentence.words) else []
 
-    def source_of(self, sentence: Sentence, place: int, *, strictly: bool) -> Evidence | None:
-        """Where a sentence's figure comes from.
+    def source_of(
+        self, sentence: Sentence, claim: Mention, draft: Sequence[Sentence], *, strictly: bool
+    ) -> Evidence | None:
+        """Where a figure of the draft comes from.
 
         `strictly` also refuses a figure that the evidence has, but says of something else.
         """
-        claim = sentence.figures[place]
-        best: tuple[float, Evidence | None] = (-1, None)
-        rival = -1.0
-        for item, unit in self._within(sentence):
-            for figure, around in zip(unit.figures, unit.around, strict=True):
-                fit = likeness(sentence.words, unit.words) + likeness(sentence.around[place], around)
-                if supports(figure, claim) or _rounds_to(item, figure, claim, sentence):
+        cited = [article for part in draft for article in part.articles]
+        stated = [figure for part in draft for figure in part.figures]
+        best: tuple[float, Evidence | None] = (0, None)
+        rival = 0.0
+        topic = self._topic(draft)
+        for item, unit in self._units:
+            for given in unit.mentions:
+                agrees = supports(given.figure, claim.figure) or _rounds_to(
+                    item, given.figure, claim.figure, sentence
+                )
+                if not agrees and not _is_alike(given.figure, claim.figure):
+                    continue
+                loss = _distance(item, given, claim.articles, cited)
+                if loss is None:
+                    continue
+                fit = 1 + self._fit(claim, given, unit) - loss + _ON_TOPIC * (item is topic)
+                if agrees:
                     best = max(best, (fit, item), key=lambda pair: pair[0])
-                elif figure.kind == claim.kind or {figure.kind, claim.kind} <= set(_PERIODS):
-                    rival = max(rival, fit)
-        return None if strictly and rival - best[0] > _FIGURE_MARGIN else best[1]
+                else:
+                    elsewhere = any(supports(given.figure, figure) for figure in stated)
+                    rival = max(rival, fit - (_STATED_FIGURE_MARGIN if elsewhere else _FIGURE_MARGIN))
+        return None if strictly and rival > best[0] else best[1]
 
-    def better_article(self, sentence: Sentence, article: Article) -> str | None:
-        """Another article of the evidence that the sentence plainly rests on, in place of the one it cites."""
-        if len(sentence.words) < _MIN_WORDS:
+    def better_article(self, reference: Reference, article: Article, draft: Sequence[Sentence]) -> str | None:
+        """Another article of the evidence that fits the clause far better than the one it cites."""
+        if len(reference.clause) < _MIN_WORDS:
             return None
-        own, rival, name = 0.0, 0.0, None
+        fits: dict[Article, float] = {}
+        topic = self._topic(draft)
         for item, unit in self._units:
-            named = [(item.law, item.article or "")] if item.kind == "statute" else unit.articles
-            fit = likeness(sentence.words, unit.words)
-            if any(same_article(article, other) for other in named):
-                own = max(own, fit)
-            elif (
-                named
-                and fit > rival
-                and not any(same_article(a, b) for a in sentence.articles for b in named)
-            ):
-                rival, name = fit, " ".join(filter(None, named[0]))
-        return name if rival - own > _ARTICLE_MARGIN else None
+            named = [(r.articles, r.clause, r.figures) for r in unit.references]
+            if item.kind == "statute":
+                title = _sentences(item)[0].words
+                named = [(((item.law, item.article or ""),), unit.words | title, tuple(unit.figures))]
+            for articles, words, figures in named:
+                shared = any(supports(given, figure) for given in figures for figure in reference.figures)
+                fit = self._likeness(reference.clause, words) + _SHARED_FIGURE * shared
+                for other in articles:
+                    fits[other] = max(fits.get(other, 0), fit + _ON_TOPIC * (item is topic))
+        own = max((fit for other, fit in fits.items() if same_article(article, other)), default=None)
+        if own is None:
+            return None
+        # A sentence that cites two articles for one statement needs only one of them to carry it.
+        own = max(
+            [own, *(fit for o, fit in fits.items() if any(same_article(a, o) for a in reference.articles))]
+        )
+        cited = [named for part in draft for named in part.articles]
+        for other, fit in sorted(fits.items(), key=lambda pair: -pair[1]):
+            elsewhere = any(same_article(named, other) for named in cited)
+            if fit - own > (_STATED_ARTICLE_MARGIN if elsewhere else _ARTICLE_MARGIN):
+                return " ".join(filter(None, other))
+        return None
 
-    def _within(self, sentence: Sentence) -> Iterator[_Unit]:
-        """A sentence that cites articles rests on them, and on what cites them."""
-        for item, unit in self._units:
-            if not sentence.articles or item.kind in _COMPUTED or any(
-                any(_is_article(part, article) for part in (item, *item.cites))
-                or (item.kind != "statute" and any(same_article(article, named) for named in unit.articles))
-                for article in sentence.articles
-            ):
-                yield item, unit
+    def _topic(self, draft: Sequence[Sentence]) -> Evidence | None:
+        """The guide or passage that the draft as a whole is closest to."""
+        words = frozenset(pair for part in draft for pair in part.words)
+        return max(self._passages, key=lambda pair: self._likeness(words, pair[1]), default=(None,))[0]
+
+    @cached_property
+    def _passages(self) -> list[tuple[Evidence, frozenset[str]]]:
+        prose = (item for item in self.items if item.kind in ("guide", "document"))
+        return [(item, frozenset(pair for unit in _sentences(item) for pair in unit.words)) for item in prose]
+
+    @cached_property
+    def _weights(self) -> dict[str, float]:
+        counts = Counter(pair for _, unit in self._units for pair in unit.words)
+        return {pair: math.log(1 + len(self._units) / count) for pair, count in counts.items()}
+
+    def _likeness(self, claim: frozenset[str], support: frozenset[str]) -> float:
+        """The share of the claim that the support repeats. Rare pairs count most, and unknown ones little."""
+        total = sum(self._weights.get(pair, 1) for pair in claim)
+        return sum(self._weights.get(pair, 1) for pair in claim & support) / total if total else 0
+
+    def _fit(self, claim: Mention, given: Mention, unit: Sentence) -> float:
+        pairs = zip(claim.neighbours, given.neighbours, strict=True)
+        neighbours = sum(one is not None and one == other for one, other in pairs)
+        near = self._likeness(claim.near, given.near)
+        return self._likeness(claim.clause, unit.words) + near + _NEIGHBOUR * neighbours
+
+
+def _is_alike(one: Figure, other: Figure) -> bool:
+    return (one.kind, one.unit) == (other.kind, other.unit) or {one.kind, other.kind} <= set(_PERIODS)
+
+
+def _distance(
+    item: Evidence, given: Mention, for_clause: Sequence[Article], in_draft: Sequence[Article]
+) -> float | None:
+    """What a figure of the evidence loses for lying outside the cited articles; None if it cannot count at all."""
+    if item.kind in _COMPUTED:
+        return 0
+    direct = [(item.law, item.article or "")] if item.kind == "statute" else given.articles
+    through = [*direct, *((cite.law, cite.article) for cite in item.cites if cite.article)]
+
+    def meets(these: Sequence[Article], those: Sequence[Article]) -> bool:
+        return any(same_article(one, other) for one in these for other in those)
+
+    if not for_clause:
+        return 0 if not in_draft or item.kind == "document" or meets(in_draft, through) else _OFF_DRAFT
+    if meets(for_clause, direct):
+        return 0
+    return _OFF_CLAUSE if meets(for_clause, through) else None
 
 
 def _is_article(item: Evidence, article: Article) -> bool:

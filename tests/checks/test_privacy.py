@@ -1,0 +1,59 @@
+import uuid
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from core.privacy import mask
+
+
+@pytest.mark.parametrize(
+    ("text", "masked"),
+    [
+        ("900101-1234567입니다", "[주민등록번호]입니다"),
+        ("번호9001011234567요", "번호[주민등록번호]요"),
+        ("900101 - 1234567", "[주민등록번호]"),
+        ("９００１０１－１２３４５６７", "[주민등록번호]"),
+        ("4111 1111 1111 1111", "[카드번호]"),
+        ("국민 123456-78-901234로", "국민 [계좌번호]로"),
+        ("계좌번호는 1002987654321 입니다", "계좌번호는 [계좌번호] 입니다"),
+        ("3333-01-1234567 카뱅", "[계좌번호] 카뱅"),
+        ("110234567890 신한", "[계좌번호] 신한"),
+    ],
+)
+def test_identifiers_are_masked(text, masked):
+    assert mask(text) == masked
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "고유번호 1146-2015-003217",
+        "대법원 2023다258672",
+        "HUG 1566-9009, 서울 02-2133-1200",
+        "채권최고액 1,200,000,000원, 우리 집은 1200000000원",
+        "2025-03-01~2027-02-28",
+        "2011 2012 2013 2014",
+        "평균 0.1201011234567",
+    ],
+)
+def test_other_numbers_are_left_alone(text):
+    assert mask(text) == text
+
+
+@settings(derandomize=True, max_examples=100, deadline=None)
+@given(
+    st.dates(),
+    st.integers(1_000_000, 8_999_999),
+    st.sampled_from(["-", "", " "]),
+    st.text("가 .(", max_size=3),
+)
+def test_any_resident_number_is_masked_once(born, serial, gap, around):
+    masked = mask(f"{around}{born:%y%m%d}{gap}{serial}{around}")
+    assert str(serial) not in masked and mask(masked) == masked
+
+
+@settings(derandomize=True, max_examples=200, deadline=None)
+@given(st.uuids())
+def test_ids_are_never_masked(value: uuid.UUID):
+    assert mask(str(value)) == str(value) and mask(value.hex) == value.hex
