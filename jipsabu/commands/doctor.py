@@ -1,0 +1,23 @@
+"""`jipsabu doctor`."""
+
+import click
+
+from jipsabu import options
+
+
+@click.command()
+@options.as_json
+def command(as_json: bool) -> None:
+    """Say what is configured and what is missing. Exits with 1 if something is broken."""
+    from core.settings import Settings
+    from jipsabu.doctor import examine
+
+    findings = examine(Settings.load())
+    if as_json:
+        options.echo_json([vars(finding) for finding in findings])
+    else:
+        for finding in findings:
+            mark = "오류" if finding.broken else "정상" if finding.ok else "참고"
+            click.echo(f"[{mark}] {finding.name}: {finding.detail}")
+    if any(finding.broken for finding in findings):
+        raise SystemExit(1)
