@@ -12,7 +12,8 @@ _CARD = re.compile(rf"{_START}(?:\d{{4}}(?:{_GAP}\d{{4}}){{3}}|3[47]\d\d{_GAP}\d
 _GROUPED = re.compile(rf"{_START}\d{{2,6}}(?:-\d{{1,8}}){{1,4}}{_END}")
 _BANK = r"계좌|통장|은행|뱅크|농협|신한|국민|우리|하나|기업|수협|신협|새마을|우체국|카뱅|토스|입금|송금"
 _AFTER_BANK = re.compile(
-    rf"((?:{_BANK})[^\d\n]{{0,12}})(\d{{10,16}}|\d{{3,6}}(?: \d{{2,7}}){{1,2}} \d{{5,8}})(?![\d,]|\s?[원만억])"
+    rf"((?:{_BANK})[^\d\n]{{0,12}})"
+    rf"(\d{{10,16}}|\d{{3,6}}(?: \d{{2,7}}){{1,2}} \d{{5,8}})(?![\d,]|\s?[원만억])"
 )
 _BEFORE_BANK = re.compile(rf"{_START}\d{{10,16}}(?=\s?\(?(?:카카오|{_BANK}))")
 # Phones and helplines, a register's 고유번호, 사업자등록번호, a broker's 등록번호, and dates.

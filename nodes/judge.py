@@ -1,4 +1,4 @@
-"""Holds the draft against the evidence. Its step says what kind of fault it found, never the draft's words."""
+"""Holds the draft against the evidence. Its step names the kind of fault, never the draft's words."""
 
 from core.state import State, advance, work_of
 from tools.llm_as_a_judge import assess

@@ -20,7 +20,7 @@ def policy_check(state: State) -> State:
 
 
 def _rewritten(work: Work, draft: Draft, advice: list[str]) -> str:
-    """A model's rewrite is a new draft, so it stands only if it passes the code checks and the rules again."""
+    """A model's rewrite is a new draft, so it must pass the code checks and the rules again."""
     if draft.author == "model":
         rewrite = draft.model_copy(update={"text": work.turn.reasoner.review(work.turn, draft.text, advice)})
         if not grounding.check(work.turn, rewrite, work.evidence, small_talk=work.plan is None).problems:

@@ -1,14 +1,16 @@
 """Times each node and streams it as a step."""
 
 import time
-from collections.abc import Callable
+from typing import Protocol
 
 from langgraph.config import get_stream_writer
 
 from core.evidence import Json
 from core.state import State
 
-Node = Callable[[State], State]
+
+class Node(Protocol):
+    def __call__(self, state: State) -> State: ...
 
 
 def milliseconds_since(start: float) -> int:

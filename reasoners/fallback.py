@@ -48,7 +48,7 @@ class FallbackReasoner:
     def judge(self, turn: Turn, draft: Draft, evidence: Sequence[Evidence]) -> Verdict:
         if draft.author == "embedded":
             return self._embedded.judge(turn, draft, evidence)
-        # A model's draft that no model could judge has not passed, so the embedded reasoner writes the next one.
+        # A draft that could not be judged has not passed, so the embedded reasoner writes the next one.
         verdict = self._attempt(turn, lambda model: model.judge(turn, draft, evidence), final=True)
         return verdict or Verdict(score=0, reason="모델이 답변을 평가하지 못했습니다.")
 

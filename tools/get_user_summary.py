@@ -8,7 +8,7 @@ from tools.base import Args, tool
 
 @tool(Args)
 def get_user_summary(_: Args, turn: Turn) -> ToolResult:
-    """Return what the user has said about themselves: preferred areas, budget, constraints, goals, situation."""
+    """Return what the user has said about themselves: areas, budget, constraints, goals and situation."""
     facts = memory.recall(turn.store, turn.user_id)
     if not facts:
         return ToolResult(summary="기억하고 있는 정보가 없습니다.", data={"facts": []})

@@ -22,9 +22,9 @@ from core.storage.locks import FileLocks, held
 FILE_NAME = "jipsabu.sqlite"
 _BUSY_SECONDS = 60
 _CAUSES = {
-    sqlite3.SQLITE_FULL: "디스크가 가득 찼습니다. 공간을 확보한 뒤 다시 시도해 주세요. 앞서 저장된 대화는 그대로 있습니다.",
+    sqlite3.SQLITE_FULL: "디스크가 가득 찼습니다. 공간을 확보해 주세요. 앞서 저장된 대화는 그대로 있습니다.",
     sqlite3.SQLITE_IOERR: "디스크에 읽고 쓰지 못했습니다. 디스크의 빈 공간과 상태를 확인해 주세요.",
-    sqlite3.SQLITE_BUSY: "다른 프로그램이 저장소를 오래 잠그고 있습니다. 그 프로그램을 닫고 다시 시도해 주세요.",
+    sqlite3.SQLITE_BUSY: "다른 프로그램이 오래 잠그고 있습니다. 그 프로그램을 닫고 다시 시도해 주세요.",
     **dict.fromkeys(
         (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_PERM),
         "파일에 쓸 수 없습니다. JIPSABU_HOME을 쓰기 권한이 있는 폴더로 지정해 주세요.",

@@ -69,7 +69,7 @@ class Client:
     def _call(self, messages: Sequence[BaseMessage], usage: Usage, **options: Any) -> AIMessage:
         usage.calls += 1
         try:
-            # An empty context keeps the call out of the graph's streams and events, where a draft must not appear.
+            # An empty context keeps the call, and so the draft, out of the graph's streams and events.
             reply = contextvars.Context().run(self._chat.invoke, list(messages), **options)
         except openai.OpenAIError as error:
             raise _explained(error) from None

@@ -1,0 +1,103 @@
+import pytest
+
+from core import memory
+from graph.erasure import delete_thread, forget_user
+from jipsabu import build_graph
+from reasoners.embedded.facts import extract
+from tests.conftest import asker
+from tests.graph.drafts import GOOD, PLAN, QUESTION
+from tests.scripted import PASS
+
+
+def kept(graph, user):
+    return {fact.key: fact.value for fact in memory.recall(graph.store, user)}
+
+
+def on_disk(settings):
+    return b"".join(file.read_bytes() for file in settings.home.rglob("*") if file.is_file())
+
+
+@pytest.mark.parametrize(
+    ("said", "facts"),
+    [
+        ("예산은 2억5천이에요", {"budget": "2억 5,000만 원"}),
+        ("예산은 2억이 아니라 3억이에요", {"budget": "3억 원"}),
+        ("예산을 2억에서 2억 3천으로 올렸어요", {"budget": "2억 3,000만 원"}),
+        ("마포구 말고 성동구에서 알아보고 있어요", {"areas": "서울 성동구"}),
+        ("저는 무주택이고 고양이를 키워요", {"situation.homes": "무주택", "constraints.pet": "고양이 동반"}),
+        (
+            "예산 1억 5천으로 전세 구하고 있는데 뭘 조심해야 하나요?",
+            {"budget": "1억 5,000만 원", "goals": "전세"},
+        ),
+        ("제 예산은 3억인데 어디가 좋을까요?", {"budget": "3억 원"}),
+        ("마포구 전세 2억 예산으로 알아보고 있어요", {"areas": "서울 마포구", "budget": "2억 원"}),
+        ("친구는 무주택이고 예산이 5억이에요", {}),
+        ("만약 예산이 5억이라면 어디가 좋아요?", {}),
+        ("신혼부부 특별공급이 뭐예요?", {}),
+        ("강남구 전세 시세가 얼마예요?", {}),
+    ],
+)
+def test_only_the_users_own_facts_are_taken(said, facts):
+    assert {fact.key: fact.value for fact in extract(said)} == facts
+
+
+def test_facts_survive_a_restart_shape_other_sessions_and_stay_private(settings, ask):
+    ask("저는 신혼부부고 예산은 2억이에요", user_id="u1")
+    ask("예산은 2억이 아니라 3억이에요", user_id="u1")
+    restarted = build_graph(settings)
+    assert kept(restarted, "u1") == {"budget": "3억 원", "situation.household": "신혼부부"}
+    again = asker(restarted)
+    assert "3억 원" in again("제 예산이 얼마였죠?", user_id="u1")["text"]
+    assert "예산 3억 원" in again("전세 계약 전에 뭘 확인해야 하나요?", user_id="u1")["text"]
+    for other in ("u", "u1.x", "U1"):
+        assert "3억" not in again("제 예산이 얼마였죠?", user_id=other)["text"]
+
+
+def test_a_model_cannot_remember_what_the_user_did_not_say(model, model_graph, ask_model):
+    found = [
+        {"key": "budget", "value": "2억 원", "quote": "예산은 2억"},
+        {"key": "situation.income", "value": "9억 원", "quote": "예산은 2억"},
+        {"key": "areas", "value": "강남", "quote": "강남에 살고 싶어요"},
+        {"key": "password", "value": "예산", "quote": "예산"},
+    ]
+    model.on("classify", {"route": "simple", "reply": "알겠습니다."}).on("memory", {"facts": found})
+    ask_model("제 예산은 2억이에요", user_id="u1")
+    assert kept(model_graph, "u1") == {"budget": "2억 원"}
+    assert "알겠습니다" not in model.prompts("memory")[0]
+    model.on("classify", PLAN).on("compose", GOOD).on("judge", PASS)
+    ask_model(QUESTION, user_id="u1")
+    assert "2억 원" in model.prompts("compose")[0]
+
+
+def test_forget_reaches_every_stored_byte(graph, ask, settings):
+    from tools.attach import attach
+
+    file = attach(settings, graph.store, "gone-user", "메모.txt", "자홍색 첨부 메모입니다.".encode())
+    ask("제 예산은 7억 7천이에요. 자홍색 집이 좋아요", user_id="gone-user", thread_id="gone-1")
+    ask("자홍색 메모", [file.id], user_id="gone-user", thread_id="gone-2")
+    ask("상담원 연결해 주세요", user_id="gone-user", thread_id="gone-1")
+    ask("제 예산은 1억이에요", user_id="stays", thread_id="stays")
+    assert "자홍색".encode() in on_disk(settings)
+    forget_user(graph, "gone-user")
+    assert not [word for word in ("자홍색", "7억 7", "gone-") if word.encode() in on_disk(settings)]
+    assert kept(graph, "stays") == {"budget": "1억 원"}
+
+
+def test_a_deleted_thread_starts_afresh(graph, ask):
+    ask("안녕하세요", user_id="u1", thread_id="t")
+    delete_thread(graph, "u1", "t")
+    state = graph.invoke({"question": "안녕하세요"}, {"configurable": {"user_id": "u2", "thread_id": "t"}})
+    assert len(state["messages"]) == 2
+
+
+def test_identifiers_never_reach_the_disk(graph, ask, settings):
+    secrets = ["900101-1234567", "8505052345678", "110-234-567890", "5555-4444-3333-1111"]
+    config = {"configurable": {"user_id": "u1", "thread_id": "t"}}
+    ask(f"주민번호 {secrets[0]}, 신한 {secrets[2]}인데 보증금을 못 받았어요", **config["configurable"])
+    graph.update_state(
+        config, {"messages": [("user", secrets[1])], "case": {"x": secrets[3]}}, "memory_update"
+    )
+    graph.store.put(("anywhere",), "key", {"note": [secrets[0]]})
+    stored = on_disk(settings)
+    assert "[주민등록번호]".encode() in stored
+    assert not [secret for secret in secrets if secret.encode() in stored]

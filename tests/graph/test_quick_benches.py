@@ -1,0 +1,17 @@
+"""Quick versions of the benches, without their timings."""
+
+import shutil
+
+from bench import kills, model_path
+
+
+def test_the_model_path_needs_few_calls_and_tokens():
+    runs = model_path.measure(pace=0, repeats=1)
+    assert runs["jipsabu"].calls <= 4 and runs["jipsabu, greeting"].calls <= 1
+    assert runs["jipsabu"].tokens <= 0.45 * runs["serial baseline"].tokens
+
+
+def test_a_killed_turn_leaves_every_acknowledged_one(settings, synced_home):
+    shutil.copytree(synced_home / "laws", settings.home / "laws")
+    survived, acknowledged = kills.measure(settings, ["turn", "turn"])
+    assert survived["turn"] == 2 and acknowledged >= 2
