@@ -44,6 +44,11 @@ def touch(store: "BaseStore", user_id: str, session: Session) -> None:
         records.write(store, _OWNERS, session.id, {"user_id": user_id})
 
 
+def find(store: "BaseStore", user_id: str, thread_id: str) -> Session | None:
+    found = records.read(store, _space(user_id), thread_id)
+    return Session.model_validate(found) if found else None
+
+
 def list_all(store: "BaseStore", user_id: str) -> list[Session]:
     """Most recently used first."""
     found = map(Session.model_validate, records.read_all(store, _space(user_id)).values())

@@ -1,0 +1,121 @@
+"""Templates and their filters."""
+
+import json
+from datetime import datetime
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from jinja2 import Environment, FileSystemLoader
+from markupsafe import Markup, escape
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, JSONResponse, Response
+
+from core.evidence import Json
+from core.settings import MAX_QUESTION_CHARS, MAX_UPLOAD_BYTES
+from core.wordlists import beside
+from graph.admission import MAX_ATTACHMENTS
+from jipsabu.web import prose
+from jipsabu.web.failures import explain
+from jipsabu.web.report import render_report
+from tools.downloads import BLANK
+
+
+def _day(iso: str | None) -> str:
+    try:
+        day = datetime.fromisoformat(iso or "")
+    except ValueError:
+        return iso or ""
+    return f"{day.year}. {day.month}. {day.day}."
+
+
+def _moment(iso: str) -> str:
+    return f"{_day(iso)} {iso[11:16]}"
+
+
+def _link(url: object) -> str:
+    """An address from outside is a link only if it is a web address."""
+    return url if isinstance(url, str) and url.lower().startswith(("http://", "https://")) else ""
+
+
+def _cell(value: object, column: str) -> str:
+    if isinstance(value, bool) or not isinstance(value, int | float):
+        return "" if value is None else str(value)
+    if isinstance(value, int):
+        is_label = column.lower().endswith(tuple(_WORDS["label_columns"]))
+        return str(value) if is_label else f"{value:,}"
+    return f"{value:,.4f}".rstrip("0").rstrip(".")
+
+
+def _blanks(letter: str) -> Markup:
+    """A letter with its blanks marked, so that none is sent unfilled."""
+    pieces = enumerate(BLANK.split(letter))
+    return Markup().join(
+        Markup("<mark>{}</mark>").format(piece) if odd % 2 else piece for odd, piece in pieces
+    )
+
+
+def _step_name(step: Json) -> str:
+    if tool := step.get("tool"):
+        return str(next((name for start, name in _WORDS["tools"].items() if tool.startswith(start)), tool))
+    return str(_WORDS["nodes"].get(step["node"], step["node"]))
+
+
+_WORDS = beside(__file__)
+_templates = Environment(
+    loader=FileSystemLoader(Path(__file__).parent / "templates"),
+    autoescape=True,
+    auto_reload=False,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+_templates.filters |= {
+    "day": _day,
+    "moment": _moment,
+    "link": _link,
+    "cell": _cell,
+    "markdown": prose.to_html,
+    "amounts": lambda text: prose.with_whole_amounts(escape(text)),
+    "parts": prose.split,
+    "report": lambda report: Markup(render_report(report)),
+    "blanks": _blanks,
+    "step_name": _step_name,
+    "segment": lambda text: quote(text, safe=""),
+    "readable": lambda value: value if isinstance(value, str) else json.dumps(value, ensure_ascii=False),
+}
+_templates.globals |= {
+    "words": _WORDS,
+    "limits": {"question": MAX_QUESTION_CHARS, "upload": MAX_UPLOAD_BYTES, "files": MAX_ATTACHMENTS},
+}
+
+
+def preload() -> None:
+    """Read now the few templates that are rendered on the event loop, where no file may be read."""
+    for name in ("base.html", "brand.html", "failure.html", "step.html"):
+        _templates.get_template(name)
+
+
+def base_path(request: Request) -> str:
+    """Where the app is mounted: empty under `serve`."""
+    return str(request.scope.get("root_path", "")).rstrip("/")
+
+
+def route_path(request: Request) -> str:
+    return str(request.scope["path"]).removeprefix(base_path(request)) or "/"
+
+
+def render(request: Request, template: str, **values: Any) -> str:
+    return _templates.get_template(template).render(base=base_path(request), **values)
+
+
+def page(request: Request, template: str, **values: Any) -> HTMLResponse:
+    return HTMLResponse(render(request, template, **values))
+
+
+def failure_response(request: Request, error: Exception) -> Response:
+    """A page for a browser that navigated here, and JSON for everything else."""
+    failure = explain(error)
+    if "text/html" in request.headers.get("accept", ""):
+        html = render(request, "failure.html", detail=failure.detail)
+        return HTMLResponse(html, failure.status_code, failure.headers)
+    return JSONResponse({"detail": failure.detail}, failure.status_code, failure.headers)

@@ -1,0 +1,1 @@
+"""One module of routes per audience: REST, the operator, and the pages of each."""

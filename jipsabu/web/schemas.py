@@ -1,0 +1,61 @@
+"""What goes over the wire."""
+
+from typing import Literal
+
+from pydantic import BaseModel, Field
+
+from core.answer import Answer
+from core.evidence import Json
+from core.reasoning import Fact
+from core.sessions import Session
+
+
+class Ask(BaseModel):
+    """Other keys are ignored: who is asking is decided by the token or cookie, never by a `user_id` here."""
+
+    question: str = ""
+    session_id: str | None = Field(None, pattern=r"^[^/]{1,200}$", description="Omit it to begin a session.")
+    profile: str | None = Field(None, description="By default the session's own, or the counsellor.")
+    attachments: list[str] = Field(default_factory=list, description="Ids from `POST /api/uploads`.")
+    request_id: str | None = Field(
+        None,
+        max_length=200,
+        description="Any unique string. A repeat of the request gets the first's answer.",
+    )
+
+
+class Reply(BaseModel):
+    session_id: str
+    message_id: str | None = Field(description="Null while a person has the conversation.")
+    answer: Answer
+    aside: list[Json] = Field(default_factory=list, description="News headlines. Show apart; do not store.")
+
+
+class Message(BaseModel):
+    id: str
+    role: Literal["user", "assistant", "operator"]
+    text: str
+    attachments: list[str] = Field(default_factory=list)
+    answer: Answer | None = None
+
+
+class Conversation(Session):
+    messages: list[Message]
+    handed_off: bool = Field(description="Whether it has an open ticket.")
+    with_a_person: bool = Field(description="Whether the bot stays silent until that ticket is closed.")
+
+
+class Upload(BaseModel):
+    id: str
+    name: str
+    added: str
+    pages: int
+    kind: str | None = Field(description="`register` or `lease`, when it was read as one.")
+
+
+class Memory(BaseModel):
+    facts: list[Fact]
+
+
+class Problem(BaseModel):
+    detail: str

@@ -1,0 +1,58 @@
+"""Runs the app under uvicorn."""
+
+import socket
+from collections.abc import Callable
+from contextlib import suppress
+
+import uvicorn
+from fastapi import FastAPI
+
+from core import logs
+from core.errors import SetupError
+from core.settings import Settings
+from graph import build_graph
+from jipsabu.identity import Tokens, is_loopback
+from jipsabu.web.app import create_app
+
+_GRACE_SECONDS = 20
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: FastAPI) -> None:
+        # No access log: its addresses would tie a person to their conversations.
+        config = uvicorn.Config(
+            app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=_GRACE_SECONDS
+        )
+        super().__init__(config)
+        self._app = app
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._app.state.site.changes.close()
+        await super().shutdown(sockets)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        listener = socket.create_server((host.strip("[]"), port), family=family, backlog=2048)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot listen on {host}:{port} ({error.strerror}). Choose another with --host or --port."
+        ) from error
+    # Connections inherit this. Without it each small event waits for the last one's acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def serve(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
+    if not Tokens(settings).has_operator and not is_loopback(host):
+        raise SetupError(
+            f"Refusing to listen on {host or 'every address'} without an operator token. "
+            "Set JIPSABU_OPERATOR_TOKEN to a long random value, or leave --host at 127.0.0.1."
+        )
+    logs.configure(settings, to_terminal=True)
+    server = Server(create_app(build_graph(settings)))
+    with listen(host, port) as listener, suppress(KeyboardInterrupt):
+        address, bound = listener.getsockname()[:2]
+        announce(f"http://[{address}]:{bound}" if ":" in address else f"http://{address}:{bound}")
+        server.run([listener])
