@@ -47,7 +47,9 @@ def check_size(size: int) -> None:
     if not size:
         raise InputError("빈 파일입니다. 내용이 있는 파일을 올려 주세요.")
     if size > MAX_UPLOAD_BYTES:
-        raise InputError(f"파일이 너무 큽니다. {MAX_UPLOAD_BYTES // 2**20}MB 이하로 줄이거나 나눠서 올려 주세요.")
+        raise InputError(
+            f"파일이 너무 큽니다. {MAX_UPLOAD_BYTES // 2**20}MB 이하로 줄이거나 나눠서 올려 주세요."
+        )
 
 
 def display_name(name: str) -> str:

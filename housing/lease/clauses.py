@@ -83,7 +83,13 @@ def judge(text: str) -> Clause:
         if any(_fits(rule, party, words) for party, words in (whole if rule.whole else statements))
     ]
     if not fitting or (fitting[0].verdict == "fine" and _has_catch(text, statements)):
-        return Clause(text=text, verdict="unknown", reason="제가 아는 유형이 아니어서 판단하지 못했습니다.")
+        unknown = Clause(
+            text=text, verdict="unknown", reason="제가 아는 유형이 아니어서 판단하지 못했습니다."
+        )
+        if _pattern("<STATUTORY>").search(whole[0][1]):
+            unknown.reason += " 법이 보장한 권리를 임차인에게 불리하게 줄이는 내용이라면 효력이 없으니 전문가에게 보여 주세요."
+            unknown.basis = "주택임대차보호법 제10조"
+        return unknown
     worst = [rule for rule in fitting if rule.verdict == fitting[0].verdict]
     worst = worst[:2] if worst[0].verdict == "void" else worst[:1]
     return Clause(
@@ -113,8 +119,8 @@ def _statements(text: str) -> Iterator[tuple[Party, str]]:
             both = re.search("임[대차]인(?:과|및|또는)임[대차]인은", words)
             party = "nobody" if both else "tenant" if subjects[-1] == "임차인" else "landlord"
         words = _pattern(rulebook().promises["anyone"]).sub("보장한다", words)
-        if party == "landlord":
-            words = _pattern(rulebook().promises["landlord"]).sub("보장한다", words)
+        if party != "nobody":
+            words = _pattern(rulebook().promises[party]).sub("보장한다", words)
         if words:
             yield party, words
 
@@ -128,4 +134,6 @@ def _fits(rule: Rule, party: Party, words: str) -> bool:
 def _has_catch(text: str, statements: Sequence[tuple[Party, str]]) -> bool:
     """A harmless topic does not make the rest of the clause harmless."""
     catch = _pattern("<CATCH>")
-    return len(text) > MAX_CLAUSE_CHARS or any(p != "landlord" and catch.search(words) for p, words in statements)
+    return len(text) > MAX_CLAUSE_CHARS or any(
+        p != "landlord" and catch.search(words) for p, words in statements
+    )

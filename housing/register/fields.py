@@ -64,7 +64,7 @@ def name_at(text: str) -> str | None:
     lines = text.strip().split("\n")[:2]
     wrapped = re.match(rf"(\D{{1,60}}?)\s*(?:{ID_NUMBER})", "\n".join(lines))
     name = wrapped[1] if wrapped else re.split(r"\s+\S*\d|\d{5}", lines[0])[0]
-    return squeeze(name).strip(":")[:60] or None
+    return squeeze(name).strip(":.,·ㆍ-_'")[:60] or None
 
 
 def find_holder(text: str) -> str | None:

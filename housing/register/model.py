@@ -67,6 +67,10 @@ class Owner(BaseModel):
     name: str
     share: str
 
+    @property
+    def label(self) -> str:
+        return self.name if self.share == "1/1" else f"{self.name}(지분 {self.share})"
+
 
 class Right(BaseModel):
     section: Section
@@ -110,6 +114,7 @@ class Register(BaseModel):
     ocr: bool = False
     confirmed: bool = False
     """The user held what was read against the paper."""
+    corrected: bool = False
     number: str | None = None
     category: str | None = None
     address: str | None = None

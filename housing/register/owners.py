@@ -46,7 +46,11 @@ def replay(rows: Sequence[Row]) -> Title:
         title.shares = {name: share for name, share in title.shares.items() if share > 0}
         title.everyone += [name for name in gained if name not in title.everyone]
         price = find_amount(row.details.text, "거래가액")
-        title.last = Transfer(rank=row.rank, date=find_date(row.receipt.text), price=price, first="보존" in purpose)
+        title.last = Transfer(
+            rank=row.rank, date=find_date(row.receipt.text), price=price, first="보존" in purpose
+        )
+    # Where a name's line is lost, the address under it would be taken for the name.
+    title.sure &= not any(re.search(r"(?:[시도].+[시군구]|^제)$", name) for name in title.shares)
     title.sure &= sum(title.shares.values()) == 1
     return title
 
@@ -69,7 +73,11 @@ def _gained(details: str) -> Shares:
 
 def _take(shares: Shares, purpose: str, total: Fraction) -> bool:
     """Take a transferred share from those whom 등기목적 names. False when it does not add up."""
-    givers = [name for name in shares if re.search(rf"(?<![가-힣]){re.escape(name)}|[번및]{re.escape(name)}", purpose)]
+    givers = [
+        name
+        for name in shares
+        if re.search(rf"(?<![가-힣]){re.escape(name)}|[번및]{re.escape(name)}", purpose)
+    ]
     if "제외" in purpose:
         givers = [name for name in shares if name not in givers]
     elif not givers and len(shares) == 1:
@@ -97,7 +105,9 @@ def _rename(title: Title, row: Row) -> None:
 
 def from_summary(lines: Sequence[Line]) -> Shares:
     """The summary page's 소유지분현황, or nothing when its shares do not make a whole."""
-    text = "\n".join(" ".join(squeeze(cell.text) for cell in line.cells) if line.cells[1:] else line.text for line in lines)
+    text = "\n".join(
+        " ".join(squeeze(cell.text) for cell in line.cells) if line.cells[1:] else line.text for line in lines
+    )
     shares: Shares = {}
     pattern = rf"^([^\n(]*(?:\([주유사재]\))?[^\n(]*?)\s*\(\s*(?:소유자|공유자|수탁자)\s*\)[\s\S]{{0,40}}?(?:단독소유|(?<![\d-]){_SHARE})"
     for name, whole, part in re.findall(pattern, text, re.MULTILINE):

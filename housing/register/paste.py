@@ -12,13 +12,21 @@ from housing.register.model import Cell, Line
 from housing.register.sheet import heading, is_furniture
 
 _WORDS = r"소유권|근?저당|전세권|임차권|압류|가처분|가등기|경매|신탁|지상권|지역권|지분|공유자전|주의사항|환매|공매"
-_PURPOSE = rf"(?:(?:갑구|을구)?{RANK}번(?![길지])|[가-힣]{{0,8}}?(?:{_WORDS}|금지사항|민간임대|약정))"
+_PURPOSE = (
+    rf"(?:(?:갑구|을구)?{RANK}번(?![길지](?![가-힣]))|[가-힣]{{0,8}}?(?:{_WORDS}|금지사항|민간임대|약정))"
+)
 _START = re.compile(rf"({RANK})(?:\s+|$)(.*)")
 _FORMER_RANK = re.compile(r"\(\s*전\s*[\d-]+\s*\)")
 _RECEIPT = re.compile(r"제\s*\d+\s*호")
-_FINISHED = re.compile(r"(설정|이전|말소|변경|경정|보존|가등기|압류|가처분|결정|임차권|신탁|회복|사항|특약|질권|공고)$")
-_GOES_ON = re.compile(rf"(?:등기|등|기)?말소|등기$|등$|말소|회복|(?:등기)?(?:변경|경정)$|청구권가|가등기$|{RANK}번(?![길지])")
-_DETAILS = re.compile(rf"{AMOUNT_LABELS}|소유자|공유자(?!전)|수탁자|합유자|권리자|채권자|채무자|[가-힣]*권자|피보전|목\s*적")
+_FINISHED = re.compile(
+    r"(설정|이전|말소|변경|경정|보존|가등기|압류|가처분|결정|임차권|신탁|회복|사항|특약|질권|공고)$"
+)
+_GOES_ON = re.compile(
+    rf"(?:등기|등|기)?말소|등기$|등$|말소|회복|(?:등기)?(?:변경|경정)$|청구권가|가등기$|{RANK}번(?![길지](?![가-힣]))"
+)
+_DETAILS = re.compile(
+    rf"{AMOUNT_LABELS}|소유자|공유자(?!전)|수탁자|합유자|권리자|채권자|채무자|[가-힣]*권자|피보전|목\s*적"
+)
 _TRUST = re.compile(r"신탁(?:\s+신탁원부.*)?")
 
 
@@ -90,6 +98,10 @@ def _cells(printed: list[str]) -> list[str]:
         purpose += lines[0][: dated.start()]
         receipt, lines[0] = dated[0], lines[0][dated.end() :].strip()
     across = bool(lines and lines[0])
+    # A cancelling row has nothing in its last column, so its later lines are all 등기목적.
+    cancels = across and re.match(rf"{RANK}번", purpose) and not any(map(_DETAILS.search, lines))
+    tail = "".join(lines[2:]) if cancels and squeeze("".join(lines[2:])).endswith(("말소", "소")) else ""
+    lines = lines[:2] if tail else lines
     for index, line in enumerate(lines):
         if index < 2 and "제" not in receipt and (number := _RECEIPT.search(line[:40])):
             if index == 0 and number.start() > 0:
@@ -108,7 +120,7 @@ def _cells(printed: list[str]) -> list[str]:
             cause, line = caused[0], line[caused.end() :].strip()
         if line:
             details.append(line)
-    return [rank, purpose.strip(), receipt, cause, "\n".join(details)]
+    return [rank, (purpose + tail).strip(), receipt, cause, "\n".join(details)]
 
 
 def _more_purpose(purpose: str, line: str, *, across: bool, index: int) -> tuple[str, str]:
@@ -117,8 +129,12 @@ def _more_purpose(purpose: str, line: str, *, across: bool, index: int) -> tuple
         return "\n신탁", line[2:].strip()
     word, _, rest = line.partition(" ")
     unfinished = not _FINISHED.search(purpose) and ((across and index < 8) or "번신탁" in purpose)
-    if not _DETAILS.match(line) and (_GOES_ON.match(word) or (unfinished and re.search("번|지분|권", purpose))):
-        while (tail := re.match(r"(중|일부\S*|전부\S*|\d\S*분의\S*|\d\)\S*|이전)(?:\s+|$)", rest)) is not None:
+    if not _DETAILS.match(line) and (
+        _GOES_ON.match(word) or (unfinished and re.search("번|지분|권", purpose))
+    ):
+        while (
+            tail := re.match(r"(중|일부\S*|전부\S*|\d\S*분의\S*|\d\)\S*|이전)(?:\s+|$)", rest)
+        ) is not None:
             word, rest = word + tail[1], rest[tail.end() :]
         return f"\n{word}", rest
     return "", line

@@ -32,7 +32,9 @@ def read_copies(lines: Sequence[Line]) -> list[Register]:
 def read_lines(lines: Sequence[Line]) -> Register:
     sheet = sort_lines(lines)
     loose = squeeze("\n".join(sheet.loose)) + sheet.text("머리")
-    register = Register(read="complete", ocr=any(line.ocr for line in lines), current_only="현재유효사항" in loose)
+    register = Register(
+        read="complete", ocr=any(line.ocr for line in lines), current_only="현재유효사항" in loose
+    )
     _describe(register, sheet, loose)
 
     if not register.current_only:
@@ -51,7 +53,10 @@ def read_lines(lines: Sequence[Line]) -> Register:
     register.summary_checked = "요약을구" in sheet.rows and not mismatches
     if not register.ocr and len(set(re.findall(r"고유번호(\d{4}-\d{4}-\d{6})", loose))) > 1:
         doubts.append("고유번호가 다른 등기부의 쪽이 섞여 있습니다.")
-    if not register.ocr and len({squeeze(line) for line in sheet.loose if re.match(r"\[(집합)?건물\]", line)}) > 1:
+    if (
+        not register.ocr
+        and len({squeeze(line) for line in sheet.loose if re.match(r"\[(집합)?건물\]", line)}) > 1
+    ):
         doubts.append("주소가 다른 등기부의 쪽이 섞여 있습니다.")
     if not register.ocr and len(set(re.findall(r"열람일시:?(\d+년\d+월\d+일)", loose))) > 1:
         doubts.append("열람한 날짜가 다른 쪽이 섞여 있습니다.")
@@ -80,6 +85,8 @@ def _describe(register: Register, sheet: Sheet, loose: str) -> None:
     for line in sheet.loose:
         if found := re.match(r"\[\s*(집합건물|건물|토지)\s*\]\s*(.+?)(?:\s*고유번호.*)?$", line):
             register.category, register.address = found[1], found[2][:200]
+            if register.ocr:
+                register.address = _respaced(register.address)
             break
     register.issued = find_date(loose, "(?:열람일시|출력일시|발행일):?")
     if not register.issued and (issued := re.search(r"발행일:?(\d{4})[/.-](\d\d)[/.-](\d\d)", loose)):
@@ -101,11 +108,20 @@ def _describe(register: Register, sheet: Sheet, loose: str) -> None:
         register.marks.append("민간임대주택")
 
 
+def _respaced(address: str) -> str:
+    """OCR loses the spaces between a district, a 동 and the numbers."""
+    address = re.sub(r"(특별시|광역시|자치시|자치도|(?<=[가-힣]{2})구(?=[가-힣]{2}))", r"\1 ", address)
+    address = re.sub(r"(?<=[가-힣][동리])(?=\d)|(?<=\S)(?=제\d+[동층호])", " ", address)
+    return " ".join(address.split())
+
+
 def _use(lines: Sequence[Line], address: str) -> str | None:
     """The use of the unit's own floor where the register gives one, else that of the building."""
     cells = [cell.kept for line in lines for cell in line.cells]
     # In pasted text another column may cut through a word: rejoin each line's end with the next one's.
-    ends = "".join(re.split(r"\s", cell)[-1] if "콘크" in cell or "지붕" not in cell else cell for cell in cells)
+    ends = "".join(
+        re.split(r"\s", cell)[-1] if "콘크" in cell or "지붕" not in cell else cell for cell in cells
+    )
     text = squeeze("".join(cells)) + "|" + squeeze(ends)
     uses = [use for use in terms()["uses"] if use in text]
     if "근린생활시" in text and "근린생활시설" not in uses:
@@ -114,7 +130,11 @@ def _use(lines: Sequence[Line], address: str) -> str | None:
     if "근린생활시설" not in uses or not homes:
         return next(iter(uses), None)
     floor = re.search(r"제(\d+)층", address)
-    own = re.search(rf"(?<![\d지하]){floor[1]}층([^층]{{0,25}})", re.sub(r"제\d+층|지붕\d+층", "", text)) if floor else None
+    own = (
+        re.search(rf"(?<![\d지하]){floor[1]}층([^층]{{0,25}})", re.sub(r"제\d+층|지붕\d+층", "", text))
+        if floor
+        else None
+    )
     if own and "근린생활" in own[1]:
         return "근린생활시설"
     return homes[0] if own and any(home in own[1] for home in homes) else f"{homes[0]}·근린생활시설"

@@ -20,7 +20,9 @@ from housing.register.model import Right, Row, Section
 
 UNKNOWN = "미확인 등기"
 _REFERENCE = re.compile(rf"({RANK})번(.*?)(?={RANK}번|$)")
-_CHANGE = re.compile(rf"(?:을구)?({RANK})번(?:\(\d\))?(?:근?저당권?|전세권|(?:주택)?임차권|가압류)(?:설정)?(?:등기)?(?:변경|경정)")
+_CHANGE = re.compile(
+    rf"(?:을구)?({RANK})번(?:\(\d\))?(?:근?저당권?|전세권|(?:주택)?임차권|가압류)(?:설정)?(?:등기)?(?:변경|경정)"
+)
 _HANDED_ON = re.compile(rf"{RANK}번(?:근?저당권|전세권|가등기|소유권이전청구권).*이전")
 
 
@@ -40,7 +42,9 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
     for row in rows:
         purpose = _own_purpose(row)
         gone = "소유권" in ended.get(row.rank, "") or row.struck
-        moves = re.search(terms()["ownership"], purpose) and not re.search("가등기|청구권|가처분|권설정", purpose)
+        moves = re.search(terms()["ownership"], purpose) and not re.search(
+            "가등기|청구권|가처분|권설정", purpose
+        )
         if section == "갑구" and not gone and (moves or re.search("표시(변경|경정)|소유권경정", purpose)):
             ledger.transfers.append(row)
         kind = _kind(row, purpose, moves=bool(moves))
@@ -52,9 +56,13 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
         if kind == "신탁":
             by_row = named is not None and bool(re.search("신탁|소유권", named))
         elif named is not None and not by_row:
-            ledger.doubts.append(f"{right.place}을 말소한다는 줄의 등기 종류가 {kind}과 맞지 않습니다.")
+            ledger.doubts.append(
+                f"{right.place}을 말소한다는 줄의 등기 종류가 원래 등기({kind})와 맞지 않습니다."
+            )
         if by_row and shows_strikes and not row.struck and kind != "신탁":
-            ledger.doubts.append(f"{right.place}은 말소한다는 줄은 있는데 실선이 없어 살아 있는 것으로 보았습니다.")
+            ledger.doubts.append(
+                f"{right.place}은 말소한다는 줄은 있는데 실선이 없어 살아 있는 것으로 보았습니다."
+            )
             by_row = False
         elif row.struck and not by_row:
             ledger.doubts.append(f"{right.place}은 실선이 그어져 있지만 말소한다는 줄을 찾지 못했습니다.")
@@ -65,7 +73,9 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
         ledger.live.append(right)
         if kind == "가등기" and re.search("가등기.*소유권이전$", purpose):
             ledger.transfers.append(row)
-            ledger.doubts.append(f"{right.place} 가등기에 본등기가 된 것으로 보입니다. 소유자를 확인해 주세요.")
+            ledger.doubts.append(
+                f"{right.place} 가등기에 본등기가 된 것으로 보입니다. 소유자를 확인해 주세요."
+            )
     return ledger
 
 
@@ -94,7 +104,9 @@ def _cancellations(
         rest = re.sub(r"(?<=\d),(?=[\d,]*\d번)", "번,", re.sub(r"번(\(\d+\))", r"\1번", rest))
         references = _REFERENCE.findall(rest)
         if not references or "일부" in rest or purpose.endswith("회복"):
-            ledger.doubts.append(f"{section} {row.rank}번({purpose[:30]})이 어느 등기에 미치는지 확인이 필요합니다.")
+            ledger.doubts.append(
+                f"{section} {row.rank}번({purpose[:30]})이 어느 등기에 미치는지 확인이 필요합니다."
+            )
             for rank, _ in references if purpose.endswith("회복") else ():
                 ended.pop(rank, None)
             continue
@@ -119,7 +131,9 @@ def _kind(row: Row, purpose: str, *, moves: bool) -> str | None:
     if "-" in row.rank:
         if "환매특약" in purpose:
             return "환매특약"
-        harmless = re.search(terms()["harmless"], purpose) or (re.search("변경|경정", purpose) and not has_amount)
+        harmless = re.search(terms()["harmless"], purpose) or (
+            re.search("변경|경정", purpose) and not has_amount
+        )
         return None if harmless else kind_of(purpose) or UNKNOWN
     if moves:
         return "신탁" if re.search("신탁$", purpose) or re.search("수탁자|신탁원부제", details) else None
@@ -138,7 +152,9 @@ def _right(section: Section, row: Row, kind: str) -> Right:
         section=section,
         rank=row.rank,
         kind=kind,
-        amount=(find_amount(row.details.kept, label) or find_amount(row.details.text, label)) if label else None,
+        amount=(find_amount(row.details.kept, label) or find_amount(row.details.text, label))
+        if label
+        else None,
         date=find_date(row.receipt.text),
         receipt=int(number[1]) if number else None,
         holder=find_holder(row.details.text),
@@ -158,7 +174,12 @@ def _follow(right: Right, row: Row, standing: Sequence[Row], ledger: Ledger) -> 
         purpose = squeeze(later.purpose.text)
         change = _CHANGE.match(purpose)
         hangs = later is not row and later.main == row.rank
-        if label and change and (change[1] == row.rank or hangs) and re.search(label, squeeze(later.details.text)):
+        if (
+            label
+            and change
+            and (change[1] == row.rank or hangs)
+            and re.search(label, squeeze(later.details.text))
+        ):
             right.first_amount = right.first_amount or right.amount
             right.amount, source = find_amount(later.details.text, label), later
         elif hangs and _HANDED_ON.match(purpose) and "일부" not in purpose:
@@ -166,7 +187,9 @@ def _follow(right: Right, row: Row, standing: Sequence[Row], ledger: Ledger) -> 
         if hangs and "공동담보" in squeeze(later.details.kept):
             right.joint = "소멸" not in purpose or right.joint
     if right.kind == UNKNOWN:
-        ledger.doubts.append(f"{right.place}({squeeze(row.purpose.text)[:30]})이 어떤 등기인지 판단하지 못했습니다.")
+        ledger.doubts.append(
+            f"{right.place}({squeeze(row.purpose.text)[:30]})이 어떤 등기인지 판단하지 못했습니다."
+        )
     if right.date is None:
         ledger.doubts.append(f"{right.place}의 접수일을 읽지 못했습니다.")
     if label and right.amount is None:

@@ -8,16 +8,17 @@ from housing.register.fields import AMOUNT_LABELS, RANK, squeeze
 from housing.register.model import Line, Row
 from housing.register.spelling import starts_entry
 
+# Matched with brackets and punctuation removed, which OCR garbles.
 _HEADINGS = {
     "요약": r"^주요등기사항요약",
-    "요약소유자": r"^.{0,3}소유지분현황",
-    "요약갑구": r"^.{0,3}소유지분을제외한",
-    "요약을구": r"^.{0,3}\(?근\)?저당권및전세권",
-    "갑구": r"^[【\[〔]?갑구[】\]〕]?$|^[【\[〔]갑구|^.{0,8}소유권에관한사항.?$",
-    "을구": r"^[【\[〔]?을구[】\]〕]?$|^[【\[〔]을구|^.{0,8}소유권이외의권리에.{0,8}$",
-    "표제부": r"^.?표제부|^.{0,8}(?:건물|토지|대지권)의표시\)?$",
-    "목록": r"^[【\[〔]?(?:매매|공동담보|공동전세)목록[】\]〕]?$|^\[?참고사항\]?$",
-    "끝": r"^\W{0,6}이하여백\W{0,6}$",
+    "요약소유자": r"^.?소유지분현황",
+    "요약갑구": r"^.?소유지분을제외한",
+    "요약을구": r"^.?근?저당권및전세권",
+    "갑구": r"^갑구(?:기록사항없음)?$|^.{0,5}소유권에관한사항",
+    "을구": r"^을구(?:기록사항없음)?$|^.{0,5}소유권이외의권리",
+    "표제부": r"^.?표제부|^.{0,8}(?:건물|토지|대지권)의표시$",
+    "목록": r"^(?:매매|공동담보|공동전세)목록$|^참고사항$",
+    "끝": r"^이하여백(?:$|관할)",
 }
 _FURNITURE = re.compile(
     r"\[(?:집합건물|건물|토지)\]|(?:열람|출력)일시|발행일|발행번호|발급확인번호|고유번호|관할등기소|\d{1,3}/\d{1,3}$"
@@ -56,7 +57,8 @@ class Sheet:
 
 
 def heading(squeezed: str) -> str | None:
-    return next((part for part, pattern in _HEADINGS.items() if re.search(pattern, squeezed)), None)
+    words = re.sub(r"[^가-힣\d]", "", squeezed)
+    return next((part for part, pattern in _HEADINGS.items() if re.search(pattern, words)), None)
 
 
 def is_furniture(squeezed: str) -> bool:
@@ -100,7 +102,9 @@ def sort_lines(lines: Sequence[Line]) -> Sheet:
             watched = part in ("갑구", "을구", "머리", "끝", "표제부")
             if watched and re.search(rf"{AMOUNT_LABELS}|권리자|채권자|권자|소유자.{{2,20}}\d{{6}}", squeezed):
                 sheet.strays.append(part)
-            elif part in ("갑구", "을구") and re.search(r"압류|가처분|가등기|경매|신탁|설정|임차권", squeezed):
+            elif part in ("갑구", "을구") and re.search(
+                r"압류|가처분|가등기|경매|신탁|설정|임차권", squeezed
+            ):
                 sheet.strays.append(part)
         if not in_summary:
             sheets.add(line.page)

@@ -18,9 +18,13 @@ def respell(line: Line) -> Line:
 def _mend(text: str) -> str:
     text = re.sub(r"(?<![가-힣])(?:[가-힣] ){2,}[가-힣](?![가-힣])", lambda run: squeeze(run[0]), text)
     for word, pattern in _near_misses():
-        text = pattern.sub(lambda found, word=word: word if _alike(squeeze(found[0]), word) else found[0], text)  # type: ignore[misc]
+        text = pattern.sub(
+            lambda found, word=word: word if _alike(squeeze(found[0]), word) else found[0], text
+        )  # type: ignore[misc]
     text = re.sub(r"(?m)^[^\w\n]*[소스수]?\s?유\s?[자지]\s?(?=[가-힣(])", "소유자 ", text)
-    text = re.sub(r"(?m)^\W*[가기][압입앙왕]류\W*$", "가압류", re.sub(r"(?m)^\W*[압입앙왕]\s?류\W*$", "압류", text))
+    text = re.sub(
+        r"(?m)^\W*[가기][압입앙왕]류\W*$", "가압류", re.sub(r"(?m)^\W*[압입앙왕]\s?류\W*$", "압류", text)
+    )
     amount = rf"({AMOUNT_LABELS}|거래가액)\W*[금급글]?\s*(\d{{1,3}}(?:\s?[,.;:]+\s?\d{{3}})+)(?!\d)\s*[원인윈월완운]"
     return re.sub(amount, lambda found: f"{found[1]} 금{','.join(re.findall('[0-9]+', found[2]))}원", text)
 
@@ -37,7 +41,10 @@ def _near_misses() -> list[tuple[str, re.Pattern[str]]]:
 def _alike(seen: str, word: str) -> bool:
     """The odd letter is debris, or a syllable that differs in one jamo: 체 for 채, but not 설 for 자."""
     for ours, theirs in zip(word, seen, strict=True):
-        if "가" <= theirs <= "힣" and sum(a != b for a, b in zip(_jamo(ours), _jamo(theirs), strict=True)) > 1:
+        if (
+            "가" <= theirs <= "힣"
+            and sum(a != b for a, b in zip(_jamo(ours), _jamo(theirs), strict=True)) > 1
+        ):
             return False
     return True
 

@@ -7,6 +7,10 @@ from housing.register.fields import AMOUNT_LABELS, amount_label, find_amount, fi
 from housing.register.model import SECTIONS, Right, Row
 from housing.register.sheet import Sheet
 
+_STRAY_RECEIPT = re.compile(
+    r"(?<!목록|원부|증서|등기|접수|번호)(?<![층동])제(?:\d{5,}호|\d+호(?:매매|증여|상속|신탁|해[지제]|[설변].계약|\d{4}년))"
+)
+
 
 def gaps(sheet: Sheet, *, current_only: bool, ocr: bool) -> list[str]:
     """What is missing from the copy."""
@@ -60,21 +64,45 @@ def muddles(sheet: Sheet, *, current_only: bool) -> list[str]:
         if "?" in ranks or len(set(ranks)) < len(ranks):
             found.append(f"{section}의 순위번호를 모두 읽지는 못했습니다.")
         for row in rows:
-            details, everything = squeeze(row.details.kept), squeeze(row.receipt.text + "|" + row.details.text)
-            second_entry = len(re.findall(r"(?<![\d층동])제\d{4,}호", everything.partition("|")[0])) > 1 or re.search(
-                r"^제\s*\d{4,6}\s*호", row.details.text, re.MULTILINE
-            )
-            if second_entry or len(re.findall(rf"(?:{AMOUNT_LABELS})[금\d]", details)) > 1 or _foreign(row):
+            if _two_entries(row):
                 found.append(f"{section} {row.rank}번에 두 줄이 섞여 읽힌 것 같습니다.")
-            if re.search(r"\(cid:|[\ufffd\ue000-\uf8ff]", row.purpose.text + everything):
+            elif not row.ocr and _broken_off(row):
+                found.append(f"{section} {row.rank}번의 일부가 빠진 것 같습니다.")
+            if re.search(r"\(cid:|[\ufffd\ue000-\uf8ff]", row.purpose.text + row.details.text):
                 found.append(f"{section} {row.rank}번에 깨진 글자가 있습니다.")
     return found
 
 
-def _foreign(row: Row) -> bool:
-    """A transfer of ownership has no creditor."""
+def _two_entries(row: Row) -> bool:
+    details = squeeze(row.details.kept)
     moves = re.fullmatch("소유권(?:보존|이전)", squeeze(row.purpose.text))
-    return bool(moves and re.search(rf"{AMOUNT_LABELS}|채권자|권리자|가등기권자", squeeze(row.details.text)))
+    return bool(
+        len(re.findall(r"제\d+호", squeeze(row.receipt.text))) > 1
+        or _STRAY_RECEIPT.search(details)
+        or len(re.findall(rf"(?:{AMOUNT_LABELS})[금\d]", details)) > 1
+        # A transfer of ownership has no creditor.
+        or (moves and re.search(rf"{AMOUNT_LABELS}|채권자|권리자|가등기권자", details))
+    )
+
+
+def _broken_off(row: Row) -> bool:
+    purpose, receipt = squeeze(row.purpose.text), squeeze(row.receipt.text)
+    if re.search("주의사항|표시(?:변경|경정)", purpose):
+        return False
+    if not purpose or bool(find_date(receipt)) != bool(re.search(r"제\d+호", receipt)):
+        return True
+    if re.search("권(?:변경|경정)$", purpose):
+        return not re.search(
+            rf"{AMOUNT_LABELS}|채무자|목적|기간|담보|범위|권자|주소|소유자|지분|차임|일자",
+            squeeze(row.details.text),
+        )
+    # A row that names another entry either cancels, changes or hands it on.
+    refers = re.match(
+        r"\d+번(?:근?저당권|가?압류|가처분|전세권|주택임차권|소유권이전|[임강][의제]경매|가등기)", purpose
+    )
+    return bool(
+        refers and "-" not in row.rank and not re.search("(?:말소|회복|변경|경정|권이전|예고등기)$", purpose)
+    )
 
 
 def against_summary(sheet: Sheet, live: Sequence[Right]) -> list[str]:
@@ -89,10 +117,12 @@ def against_summary(sheet: Sheet, live: Sequence[Right]) -> list[str]:
             kind = kind_of(row.purpose.text)
             changes = re.search("변경|경정|권이전$", squeeze(row.purpose.text))
             if "-" not in row.rank and row.rank not in ours and kind not in (None, "신탁") and not changes:
-                found.append(f"요약에 있는 {section} {row.rank}번 {kind}을 본문에서 살아 있는 권리로 찾지 못했습니다.")
+                found.append(
+                    f"요약에 있는 {section} {row.rank}번({kind})을 본문에서 살아 있는 권리로 찾지 못했습니다."
+                )
         for rank, right in ours.items():
             if rank not in listed:
-                found.append(f"{right.place} {right.kind}이 요약에는 없습니다.")
+                found.append(f"{right.place}({right.kind})이 요약에는 없습니다.")
             elif _differs(right, rows):
                 found.append(f"{right.place}의 금액이나 날짜가 요약과 다릅니다.")
     return found
@@ -100,7 +130,11 @@ def against_summary(sheet: Sheet, live: Sequence[Right]) -> list[str]:
 
 def _differs(right: Right, rows: Sequence[Row]) -> bool:
     label = amount_label(right.kind)
-    own = [r for r in rows if r.rank == right.rank or (r.main == right.rank and re.search("변경|경정", r.purpose.text))]
+    own = [
+        r
+        for r in rows
+        if r.rank == right.rank or (r.main == right.rank and re.search("변경|경정", r.purpose.text))
+    ]
     amounts = [amount for row in own if label and (amount := find_amount(row.details.text, label))]
     day = find_date(own[0].receipt.text)
     return bool((amounts and amounts[-1] != right.amount) or (day and day != right.date))

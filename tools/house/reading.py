@@ -28,6 +28,10 @@ log = logging.getLogger("jipsabu.house")
 MAX_REGISTER_PAGES = 40
 MAX_TEXT_CHARS = 200_000
 """No register or lease is longer, so a longer text is kept as a plain document."""
+NOT_RECOGNISED = (
+    "올려 주신 내용을 등기부나 임대차계약서로 읽지 못해, 근저당 같은 권리가 있는지 판단할 수 없습니다. "
+    "인터넷등기소에서 받은 PDF나, 쪽 전체가 반듯하고 선명하게 나온 사진으로 다시 올려 주세요."
+)
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
 
 
@@ -56,7 +60,7 @@ def read_file(name: str, data: bytes) -> tuple[list[str], Facts]:
     if data[:1024].lstrip().startswith(b"%PDF-"):
         from ingest.readers import pdf
 
-        layer = pdf._text_layer(data, budget)
+        layer = pdf.text_layer(data, budget)
         picture = lambda index: pdf.render_page(data, index)  # noqa: E731
     elif _IMAGE.match(data):
         from ingest.readers import images
@@ -68,7 +72,12 @@ def read_file(name: str, data: bytes) -> tuple[list[str], Facts]:
         return _page_texts(lines, len(layer)), _register_facts(lines)
     pages = readers.read_bytes(name, data, budget)
     text, ocr = "\n".join(page.text for page in pages), any(page.ocr for page in pages)
-    if ocr and picture and re.search("등기사항|순위번호|채권최고액", squeeze(text[:3000])) and not looks_like_lease(text):
+    if (
+        ocr
+        and picture
+        and re.search("등기사항|순위번호|채권최고액", squeeze(text[:3000]))
+        and not looks_like_lease(text)
+    ):
         for angle in (270, 90, 180):
             if lines := _register_lines(data, layer, picture, budget, angle):
                 return _page_texts(lines, len(layer)), _register_facts(lines)
@@ -109,11 +118,15 @@ def _register_lines(
         return scan_lines(picture(index).rotate(angle, expand=True), index + 1, seconds)
 
     first = [] if layer[0][1] == "text" else scan(0)
-    opening = "\n".join([*(line.text for line in first), *(text for text, state in layer[:2] if state == "text")])
+    opening = "\n".join(
+        [*(line.text for line in first), *(text for text, state in layer[:2] if state == "text")]
+    )
     if not looks_like_register(opening) or looks_like_lease(opening):
         return []
     if len(layer) > MAX_REGISTER_PAGES:
-        raise InputError(f"등기부는 {MAX_REGISTER_PAGES}쪽까지 읽을 수 있습니다. '현재 유효사항'으로 열람해 올려 주세요.")
+        raise InputError(
+            f"등기부는 {MAX_REGISTER_PAGES}쪽까지 읽을 수 있습니다. '현재 유효사항'으로 열람해 올려 주세요."
+        )
     limits.check_scanned_pages(sum(state != "text" for _, state in layer), budget.ocr_pages)
     typed = _typed_pages(data, [index for index, (_, state) in enumerate(layer) if state == "text"], budget)
     lines = [
@@ -154,7 +167,8 @@ def _page_texts(lines: Sequence[Line], count: int) -> list[str]:
 
     def shown(line: Line) -> str:
         cells = [
-            " ".join(cell.kept.split()) + (" (실선으로 지운 부분 생략)" if squeeze(cell.kept) != squeeze(cell.text) else "")
+            " ".join(cell.kept.split())
+            + (" (실선으로 지운 부분 생략)" if squeeze(cell.kept) != squeeze(cell.text) else "")
             for cell in line.cells
         ]
         return " | ".join(cells)

@@ -34,9 +34,9 @@ def scan_lines(image: Image.Image, page: int, seconds: float) -> list[Line]:
     """Nothing for a page without a table."""
     grey = np.array(straighten(image))
     faint = grey < 205
-    across, down = ocr._rules(_thicken(faint, 0), _RULE), ocr._rules(_thicken(faint, 1).T, _UPRIGHT).T
+    across, down = ocr.long_runs(_thicken(faint, 0), _RULE), ocr.long_runs(_thicken(faint, 1).T, _UPRIGHT).T
     width = grey.shape[1]
-    rules = _spans(ocr._rules(across, width // 8).sum(axis=1) > 0.5 * width, gap=6)
+    rules = _spans(ocr.long_runs(across, width // 8).sum(axis=1) > 0.5 * width, gap=6)
     if len(rules) < 2:
         return []
     snippets: list[_Snippet] = []
@@ -46,10 +46,14 @@ def scan_lines(image: Image.Image, page: int, seconds: float) -> list[Line]:
         if bottom - top < 24:
             continue
         posts = _spans(down[top:bottom].mean(axis=0) > 0.85, gap=12) if top > 0 and bottom < len(grey) else []
-        cells = [(left, right) for (_, left), (right, _) in zip(posts, posts[1:], strict=False) if right - left > 60]
+        cells = [
+            (left, right)
+            for (_, left), (right, _) in zip(posts, posts[1:], strict=False)
+            if right - left > 60
+        ]
         if len(cells) < 3:
             band = grey[top + 2 : bottom - 2].copy()
-            band[_thicken(ocr._rules(down[top + 2 : bottom - 2].T, min(90, len(band))).T, 1)] = 255
+            band[_thicken(ocr.long_runs(down[top + 2 : bottom - 2].T, min(90, len(band))).T, 1)] = 255
             for pixels, _ in _text_lines(band):
                 snippets.append(_Snippet(len(shape), 0, pixels, False))
                 shape.append(1)
@@ -82,7 +86,7 @@ def _text_lines(cut: NDArray[np.uint8]) -> list[tuple[NDArray[np.uint8], bool]]:
     """Each line of text, trimmed, and whether a strike ran through it."""
     ink = cut < _INK
     # Specks are short: a stroke of type has a longer run of ink down the page.
-    tall = ocr._rules(_thicken(ink, 1).T, 9).T & ink
+    tall = ocr.long_runs(_thicken(ink, 1).T, 9).T & ink
     lines = []
     for top, bottom in _spans(tall.sum(axis=1) >= 2, gap=4):
         columns = [(a, b) for a, b in _spans(ink[top:bottom].any(axis=0), gap=4) if b - a > 7]
@@ -90,12 +94,14 @@ def _text_lines(cut: NDArray[np.uint8]) -> list[tuple[NDArray[np.uint8], bool]]:
             continue
         rows = slice(max(top - 5, 0), bottom + 5)
         pixels = cut[rows, max(columns[0][0] - 12, 0) : columns[-1][1] + 12].copy()
-        strike = ocr._rules(_thicken(pixels < 205, 0), 100 if pixels.shape[1] > 150 else 60)
+        strike = ocr.long_runs(_thicken(pixels < 205, 0), 100 if pixels.shape[1] > 150 else 60)
         strike[: len(pixels) // 4] = strike[-len(pixels) // 4 :] = False
         struck = bool(strike.any(axis=0).mean() > 0.5)
         if struck:
             rest = (pixels < _INK) & ~strike
-            crossing = (np.roll(rest, 3, 0) | np.roll(rest, 4, 0)) & (np.roll(rest, -3, 0) | np.roll(rest, -4, 0))
+            crossing = (np.roll(rest, 3, 0) | np.roll(rest, 4, 0)) & (
+                np.roll(rest, -3, 0) | np.roll(rest, -4, 0)
+            )
             pixels[_thicken(strike, 0) & ~crossing] = 255
         lines.append((pixels, struck))
     return lines
@@ -112,7 +118,10 @@ def _recognise(snippets: list[_Snippet], seconds: float) -> list[str]:
     for word in ocr.words(sheet, psm=6, seconds=seconds):
         found[min(max(bisect(tops, word.top + word.height / 2) - 1, 0), len(found) - 1)].append(word)
     blank = np.asarray(sheet) > _INK
-    return [_joined(words, blank[top:end].all(axis=0)) for words, top, end in zip(found, tops, tops[1:], strict=False)]
+    return [
+        _joined(words, blank[top:end].all(axis=0))
+        for words, top, end in zip(found, tops, tops[1:], strict=False)
+    ]
 
 
 def _without_watermark(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:

@@ -1,0 +1,214 @@
+"""Puts the report together. It never calls a house safe, nor clear of what it could not read."""
+
+from collections.abc import Sequence
+
+from housing.lease.clauses import missing_protections
+from housing.lease.model import Clause, Lease
+from housing.money import format_won
+from housing.periods import format_date
+from housing.register.compare import compare
+from housing.register.model import Register, Right
+from housing.report import auction, insurance
+from housing.report.model import VERDICTS, House, Report, RightRow, Wording
+from housing.report.points import find_points, texts
+from housing.rules import Rules, load
+
+UNREAD = "읽지 못함"
+
+
+def build_report(house: House, rules: Rules | None = None) -> Report:
+    register, lease = house.register, house.lease
+    papers = "·".join(name for name, given in (("등기부", register), ("계약서", lease)) if given)
+    report = Report(title=f"{papers or '특약'} 점검 결과", as_of=format_date(house.today), files=house.files)
+    report.points = find_points(house)
+    report.clauses = [*(lease.clauses + lease.body_clauses if lease else []), *house.clauses]
+    if register:
+        _add_register(report, house, register, rules or load())
+    if lease:
+        _add_lease(report, lease, register)
+    report.headline = _headline(report, house)
+    report.next_steps = _steps(report, house)
+    report.questions = _questions(report, house)
+    return report
+
+
+def _add_register(report: Report, house: House, register: Register, rules: Rules) -> None:
+    report.doubts = [] if register.settled else list(register.doubts)
+    report.property = {
+        "주소": register.address or UNREAD,
+        "용도": (register.use or register.category or UNREAD)
+        + (f", 전용 {register.area}㎡" if register.area else ""),
+        "소유자": ", ".join(owner.label for owner in register.owners) or UNREAD,
+        "열람일": format_date(register.issued) if register.issued else UNREAD,
+    }
+    report.rights = [_row(right) for right in sorted(register.live, key=lambda right: right.order)]
+    report.rights_note = _rights_note(register)
+    if house.earlier:
+        report.changes = [change.text for change in compare(house.earlier, register)]
+        if not report.changes:
+            sure = register.settled and house.earlier.settled
+            report.changes = [
+                "소유자와 살아 있는 권리에 달라진 점이 없습니다"
+                if sure
+                else "읽은 범위에서는 달라진 점을 찾지 못했습니다"
+            ]
+    report.auction = auction.estimate(house, register, rules)
+    report.chart = auction.chart(report.auction) if report.auction else None
+    if register.whole:
+        report.guarantee = insurance.assess(house, register, rules)
+    needs_land = register.category == "건물" and not house.land
+    report.unseen = [text for key, text in texts()["unseen"].items() if key != "land" or needs_land]
+
+
+def _row(right: Right) -> RightRow:
+    amount = format_won(right.amount) if right.amount else "-"
+    if right.first_amount and right.first_amount != right.amount:
+        amount += " (변경 후)"
+    day = format_date(right.date) if right.date else UNREAD
+    return RightRow(place=right.place, kind=right.kind, date=day, amount=amount, holder=right.holder or "-")
+
+
+def _rights_note(register: Register) -> str:
+    if not register.settled:
+        notes = ["읽어 낸 것만 적었습니다. 여기에 없다고 권리가 없는 것은 아닙니다."]
+    elif not register.live:
+        notes = ["열람일 기준으로 살아 있는 근저당·압류 등은 등기부에 없습니다."]
+    else:
+        notes = []
+    if register.cancelled:
+        notes.append(
+            f"말소된 것: {', '.join(f'{right.place} {right.kind}' for right in register.cancelled)}."
+        )
+    if register.summary_checked:
+        notes.append("요약 쪽과 대조해 일치했습니다.")
+    if register.confirmed:
+        notes.append("원본과 같다고 확인해 주신 내용입니다.")
+    return " ".join(notes)
+
+
+def _add_lease(report: Report, lease: Lease, register: Register | None) -> None:
+    report.doubts += lease.doubts
+    if lease.blank:
+        return
+    start, end = (format_date(day) if day else UNREAD for day in (lease.start, lease.end))
+    rent = (
+        UNREAD
+        if lease.monthly_rent is None
+        else format_won(lease.monthly_rent)
+        if lease.monthly_rent
+        else "없음"
+    )
+    report.lease = {
+        "소재지": lease.address or UNREAD,
+        "임대인": lease.landlord or UNREAD,
+        "임차인": lease.tenant or UNREAD,
+        "보증금": format_won(lease.deposit) if lease.deposit else UNREAD,
+        "월세": rent,
+        "기간": f"{start} ~ {end}",
+    }
+    if not lease.commercial:
+        missing = missing_protections(lease.clauses, mortgaged=bool(register and register.mortgage_total))
+        report.missing_clauses = [Wording(title=p.title, wording=p.wording) for p in missing]
+
+
+def mortgage_sentence(register: Register) -> str:
+    count, total = sum(right.kind == "근저당권" for right in register.live), register.mortgage_total
+    if total is None:
+        return "근저당이 모두 얼마인지는 확인하지 못했습니다."
+    if not count:
+        return "살아 있는 근저당은 없습니다."
+    return f"살아 있는 근저당은 {count}건, 채권최고액 합계 {format_won(total)}{'입니다' if register.settled else '으로 읽었습니다'}."
+
+
+def owner_sentence(register: Register) -> str:
+    if not register.owners:
+        return "현재 소유자를 읽지 못했습니다."
+    return f"현재 소유자는 {', '.join(owner.label for owner in register.owners)}입니다."
+
+
+def clause_sentence(clauses: Sequence[Clause]) -> str:
+    if not clauses:
+        return "계약서에서 특약을 찾지 못했습니다."
+    if len(clauses) == 1:
+        verdict = {
+            "void": "이 특약은 서명했더라도 효력이 없는 것으로 보입니다.",
+            "unfavourable": "이 특약은 임차인에게 불리합니다.",
+            "fine": "이 특약에서는 임차인에게 불리한 점을 찾지 못했습니다.",
+            "unknown": "이 특약은 괜찮은지 판단하지 못했습니다. 문제가 없다는 뜻은 아닙니다.",
+        }[clauses[0].verdict]
+        return verdict if clauses[0].verdict == "unknown" else f"{verdict} {clauses[0].reason}"
+    numbers = {v: [f"{n}번" for n, clause in enumerate(clauses, 1) if clause.verdict == v] for v in VERDICTS}
+    names = {"void": "무효로 보이는 것", "unfavourable": "불리한 것", "unknown": "판단하지 못한 것"}
+    found = [f"{name}은 {'·'.join(numbers[verdict])}" for verdict, name in names.items() if numbers[verdict]]
+    if not found:
+        return f"특약 {len(clauses)}개에서 임차인에게 불리한 점은 찾지 못했습니다."
+    return f"특약 {len(clauses)}개 중 {', '.join(found)}입니다."
+
+
+def _headline(report: Report, house: House) -> list[str]:
+    register, lease, lines = house.register, house.lease, []
+    serious = [point for point in report.points if point.level != "note"]
+    if register and (not register.whole or register.read == "unreadable"):
+        lines.append(f"등기부를 끝까지 읽지 못해 이 집을 판단할 수 없습니다. {register.doubts[0]}")
+    elif serious:
+        worst = [point for point in serious if point.level == serious[0].level]
+        named = list(dict.fromkeys(point.title for point in worst))
+        titles = ", ".join(named[:5]) + " 등" * (len(named) > 5)
+        lead = "가장 위험한 것" if serious[0].level == "danger" else "먼저 보실 것"
+        lines.append(f"의심 포인트가 {len(serious)}개 있습니다. {lead}: {titles}.")
+    elif register and register.settled:
+        lines.append(
+            "등기부에서는 의심 포인트를 찾지 못했습니다. 다만 밀린 세금처럼 등기부에 나오지 않는 위험은 따로 확인하셔야 합니다."
+        )
+    if register and register.whole:
+        unsure = "" if register.settled else "원본과 대조가 필요한 내용입니다. "
+        if register.confirmed or register.corrected:
+            unsure = f"{'고쳐' if register.corrected else '확인해'} 주신 내용을 반영했습니다. "
+        lines.append(f"{unsure}{owner_sentence(register)} {mortgage_sentence(register)}")
+    if report.changes:
+        lines.append(f"이전 등기부와 비교: {'. '.join(report.changes)}.")
+    if report.auction and report.auction.deposit:
+        lines.append(report.auction.summary)
+    elif register and register.whole and report.auction is None:
+        lines.append("보증금을 지킬 수 있을지는 보증금과 집값을 알아야 따져 볼 수 있습니다.")
+    if lease and lease.blank:
+        lines.append(
+            "당사자와 금액이 적히지 않은 빈 계약서 양식으로 보입니다. 작성한 계약서를 올려 주시면 금액과 특약을 점검해 드립니다."
+        )
+    elif lease and lease.commercial:
+        lines.append(lease.doubts[0])
+    elif lease or house.clauses:
+        lines.append(clause_sentence(lease.clauses if lease else house.clauses))
+    return lines
+
+
+def _steps(report: Report, house: House) -> list[str]:
+    wanted = {
+        "stop": any(
+            point.level == "danger" and point.id not in ("void", "unread") for point in report.points
+        ),
+        "mortgage": any(point.id == "mortgage" for point in report.points) and not house.moved_in,
+        "rewrite": bool(house.lease and not house.lease.blank and (report.missing_clauses or report.points)),
+        "identity": bool(house.register) and not house.moved_in,
+        "again": bool(house.register) and not house.moved_in,
+        "move_in": bool(house.register or house.lease) and not house.moved_in,
+    }
+    return [texts()["steps"][key] for key, needed in wanted.items() if needed]
+
+
+def _questions(report: Report, house: House) -> list[str]:
+    register = house.register
+    if register is None:
+        return [texts()["questions"]["register" if house.lease else "lease"]]
+    if not register.whole:
+        return [texts()["questions"]["whole"]]
+    computable = report.auction is None or report.auction.deposit is not None
+    wanted = {
+        "confirm": not register.settled,
+        "both": computable and not house.deposit and not house.price,
+        "deposit": computable and not house.deposit and bool(house.price),
+        "price": computable and bool(house.deposit) and not house.price,
+        "others": computable and auction.is_shared_house(register) and house.other_deposits is None,
+    }
+    lead = {key: f"{house.price_note} " for key in ("both", "price") if house.price_note}
+    return [lead.get(key, "") + texts()["questions"][key] for key, needed in wanted.items() if needed]

@@ -1,0 +1,79 @@
+"""The HUG tests, with those that only the register and the lease can answer."""
+
+from housing import guarantee
+from housing.money import format_won
+from housing.periods import add_months, format_date
+from housing.regions import find_region
+from housing.register.model import Register
+from housing.report.auction import is_shared_house, rights_ahead
+from housing.report.model import Check, Guarantee, House
+from housing.rules import Rules
+
+_BARRING = ("압류", "가압류", "가처분", "가등기", "경매개시결정", "공매공고", "신탁", "임차권", "파산·회생")
+_PROPERTIES = {
+    "아파트": "apartment",
+    "오피스텔": "officetel",
+    "다세대": "villa",
+    "연립": "villa",
+    "근린생활시설": "non_housing",
+}
+
+
+def property_kind(register: Register) -> str:
+    return "multi_household" if is_shared_house(register) else _PROPERTIES.get(register.use or "", "house")
+
+
+def _check(name: str, passed: bool | None, detail: str) -> Check:
+    return Check(
+        name=name, outcome="확인 필요" if passed is None else "통과" if passed else "미달", detail=detail
+    )
+
+
+def assess(house: House, register: Register, rules: Rules) -> Guarantee:
+    region, kind = find_region(register.address or ""), property_kind(register)
+    secured = [right for right in rights_ahead(house, register) if right.kind != "가압류"]
+    found = guarantee.assess(
+        today=house.today,
+        deposit=house.deposit,
+        senior_claims=sum(right.amount or 0 for right in secured),
+        official_price=house.official_price,
+        market_price=house.price,
+        property=kind,
+        capital_area=region.capital_area if region else None,
+        other_deposits=house.other_deposits,
+        rules=rules,
+    )
+    # What was read can fail a test for certain, but only a settled reading can pass one.
+    clear = True if register.settled else None
+    barring = ", ".join(f"{right.place} {right.kind}" for right in register.live if right.kind in _BARRING)
+    checks = [_check("압류·가압류·신탁 등이 없을 것", False if barring else clear, barring or "등기부 기준")]
+    if kind == "non_housing":
+        checks.append(_check("주택일 것", False, "등기부상 근린생활시설"))
+    limit, *by_value = found.tests
+    checks.append(_check(*limit))
+    checks += [_check(name, clear if passed else passed, detail) for name, passed, detail in by_value]
+    notes = []
+    if found.cover and not found.from_official_price and kind not in ("apartment", "officetel"):
+        notes.append(
+            "아파트가 아닌 집은 공시가격으로 심사하는 것이 보통이니, 공시가격을 알려 주시면 다시 계산해 드립니다."
+        )
+    if (lease := house.lease) and lease.start and lease.end and lease.start < lease.end:
+        checks.append(
+            _check("계약 기간 1년 이상", (add_months(lease.start, 12) - lease.end).days <= 1, "계약서 기준")
+        )
+        notes.append(
+            f"계약 시작일에 전입한다면 {format_date(guarantee.deadline(lease.start, lease.end))}까지 신청해야 합니다."
+        )
+    senior_passes = all(test.passed for test in by_value[1:])
+    if found.max_deposit is not None and senior_passes and clear and not barring and kind != "non_housing":
+        notes.insert(0, f"금액 기준으로 가입할 수 있는 보증금은 {format_won(found.max_deposit)}까지입니다.")
+    if caution := found.row.caution(house.today):
+        notes.append(caution)
+
+    if failed := [check.name for check in checks if check.outcome == "미달"]:
+        summary = f"HUG 반환보증은 가입이 어려워 보입니다. 미달한 기준: {', '.join(failed)}."
+    elif any(check.outcome == "확인 필요" for check in checks):
+        summary = "HUG 반환보증에 가입할 수 있는지는 아직 확인하지 못한 기준이 있어 판단할 수 없습니다."
+    else:
+        summary = "HUG 반환보증의 기준 중 여기서 계산할 수 있는 것은 통과했습니다. 가입 여부는 HUG의 심사로 정해집니다."
+    return Guarantee(summary=summary, checks=checks, notes=notes)

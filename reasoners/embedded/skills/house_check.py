@@ -1,0 +1,154 @@
+"""Checks a register, a lease or a quoted 특약, and answers follow-ups from the same papers."""
+
+import re
+from collections.abc import Sequence
+
+from core import attachments
+from core.evidence import Carry, Json
+from core.reasoning import Draft, Observation, Plan, Status, ToolCall, Turn
+from core.wordlists import beside
+from reasoners.embedded import house_facts
+
+_LONG_FOLLOW_UP = 120
+
+
+def _says(rule: str, turn: Turn) -> bool:
+    return bool(re.search(beside(__file__)[rule], "".join(turn.question.split())))
+
+
+def _topic(turn: Turn) -> str | None:
+    squeezed = "".join(turn.question.split())
+    return next(
+        (name for name, rule in beside(__file__)["topics"].items() if re.search(rule, squeezed)), None
+    )
+
+
+def _check(turn: Turn, args: Json, *, follows: bool = False) -> Plan:
+    call = ToolCall(tool="check_house", args=args)
+    return Plan(
+        refine_question=turn.question[:200], intention="등기부·계약서 점검", tool_plan=[call], follows=follows
+    )
+
+
+def _ask(turn: Turn, reply: str, *, follows: bool = False) -> Plan:
+    return Plan(
+        refine_question=turn.question, intention="등기부·계약서 점검", follows=follows, notes={"reply": reply}
+    )
+
+
+def plan(turn: Turn) -> Plan | None:
+    if turn.new_attachments:
+        return _for_files(turn)
+    if len(turn.question) > 150 and _says("pasted", turn):
+        from tools.house.reading import read_pasted
+
+        if read_pasted(turn.question).kind != "unknown":
+            # Only the user's own lines, before or after the paper, can hold their deposit.
+            own = [
+                line
+                for line in turn.question.splitlines()
+                if re.search(r"요[?.!]?$|\?|시세|니다\W*$", line.strip())
+            ]
+            return _check(turn, house_facts.stated(" ".join(own)))
+    if found := _for_clauses(turn):
+        return found
+    if _has_papers(turn):
+        return _follow_up(turn)
+    if _says("asks_safety", turn) and not _says("specific", turn) and not _says("general", turn):
+        return _ask(turn, "ask_register")
+    return None
+
+
+def _has_papers(turn: Turn) -> bool:
+    if (turn.case.get("house") or {}).get("files"):
+        return True
+    files = (attachments.find(turn.store, turn.user_id, name) for name in turn.attachments)
+    return any(file and file.facts for file in files)
+
+
+def _for_files(turn: Turn) -> Plan | None:
+    files = [attachments.load(turn.store, turn.user_id, name) for name in turn.new_attachments]
+    kinds = {file.facts["kind"] for file in files if file.facts}
+    if _says("other_work", turn) or (
+        kinds == {"lease"} and _says("detail", turn) and not _says("review", turn)
+    ):
+        return None
+    if kinds:
+        # The first answer is the whole report whatever was asked, led by the answer to the question.
+        return _check(turn, {**house_facts.stated(turn.question), "lead": _topic(turn) or "all"})
+    meant_as_register = any(re.search("등기|등본", file.name) for file in files) or re.search(
+        "등기|등본|근저당", turn.question
+    )
+    if meant_as_register and _says("about_register", turn) and not _says("general", turn):
+        return _check(turn, {"attachment_ids": list(turn.new_attachments)})
+    return None
+
+
+def _for_clauses(turn: Turn) -> Plan | None:
+    asked_for = (turn.pending or {}).get("skill") == "house_check" and (turn.pending or {}).get(
+        "needs"
+    ) == "clause"
+    names_parties = re.search("임[대차]인[은이의]", turn.question)
+    if not (
+        asked_for
+        or (_says("review", turn) and (_says("clause", turn) or names_parties))
+        or re.match(r"\W*특약", turn.question)
+    ):
+        return None
+    if clauses := house_facts.quoted_clauses(turn.question):
+        return _check(turn, {"clauses": clauses})
+    bare = re.fullmatch(
+        r"(?:이|제|저희)?(?:계약서)?특약(?:사항)?[이은]?(?:좀|한번)?(?:괜찮[가-힣]{1,4}|(?:봐|검토해)[가-힣]{1,6})\W*",
+        "".join(turn.question.split()),
+    )
+    return _ask(turn, "ask_clause") if bare and not _has_papers(turn) else None
+
+
+def _follow_up(turn: Turn) -> Plan | None:
+    waiting = turn.pending if (turn.pending or {}).get("skill") == "house_check" else None
+    if len(turn.question) > _LONG_FOLLOW_UP or _says("other_work", turn):
+        return None
+    args = house_facts.stated(turn.question, expecting=waiting and waiting.get("needs"))
+    if (turn.case.get("house") or {}).get("unsure"):
+        if _says("corrects", turn) and (corrections := house_facts.corrections(turn.question)):
+            args["corrections"] = corrections
+        if waiting and _says("confirms", turn) and "?" not in turn.question:
+            args["confirmed"] = True
+        if args.keys() & {"corrections", "confirmed"}:
+            return _check(turn, args, follows=True)
+        if waiting and _says("denies", turn):
+            return _ask(turn, "ask_correction", follows=True)
+    if _says("general", turn):
+        return None
+    topic = _topic(turn)
+    has_register = (turn.case.get("house") or {}).get("has_register", True)
+    if (
+        topic
+        and not has_register
+        and topic not in ("clauses", "missing_clauses", "lease", "next", "points", "all")
+    ):
+        return None
+    # A bare fact continues the check only right after it, and not as part of some other question.
+    if topic is None and args and waiting and has_register and not _says("other_subject", turn):
+        topic = (
+            "owner" if "landlord" in args else "guarantee" if set(args) == {"official_price"} else "auction"
+        )
+    if topic is None and _says("asks_safety", turn):
+        topic = "points"
+    return _check(turn, {**args, "topic": topic}, follows=True) if topic else None
+
+
+def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
+    if reply := plan.notes.get("reply"):
+        said = {
+            key: won for key, won in house_facts.stated(turn.question).items() if key in ("deposit", "price")
+        }
+        pending = {"skill": "house_check", "needs": reply.removeprefix("ask_")}
+        carry = Carry(case=said if reply == "ask_register" else {}, pending=pending)
+        return Draft(text=beside(__file__)["replies"][reply], status="needs_info", uses=[], carry=carry)
+    result = seen[-1].result
+    carry = Carry(pending={"skill": "house_check", "needs": result.data.get("needs")})
+    if not result.ok or result.missing:
+        return Draft(text=result.missing or result.summary, status="needs_info", uses=[], carry=carry)
+    status: Status = "needs_info" if result.data["partial"] else "answered"
+    return Draft(text=result.evidence[0].text, status=status, uses=result.evidence, carry=carry)
