@@ -86,9 +86,8 @@ def _compare_weights() -> None:
         settings = _ingested(Path(folder), DATA)
         for weight in (0, 0.05, 0.1, 0.2, 0.4, 1, 100):
             with patch.dict(finding.VECTOR_WEIGHTS, dict.fromkeys(finding.VECTOR_WEIGHTS, weight)):
-                print(
-                    f"weight {weight}: {_score(settings, asked):.3f}, with typos {_score(settings, mistyped):.3f}"
-                )
+                plain, typos = _score(settings, asked), _score(settings, mistyped)
+                print(f"weight {weight}: {plain:.3f}, with typos {typos:.3f}")
 
 
 if __name__ == "__main__":

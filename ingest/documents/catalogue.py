@@ -6,15 +6,19 @@ from core.settings import Settings
 from ingest.documents.embeddings import embedder
 from ingest.documents.opening import open_index
 from ingest.documents.shelf import DAMAGE, Shelf
-from ingest.documents.sources import existing_collections as collections
-
-__all__ = ["collections", "list_documents", "page_text", "pages", "status"]
+from ingest.documents.sources import SHIPPED_COLLECTIONS, dropped, existing_collections
 
 _DESCRIPTIONS = {
     "builtin": "내장 글자 n-gram 벡터(오타는 견디지만 뜻은 모릅니다)",
     "local": "로컬 sentence-transformers 모델 {model}",
     "openai": "외부 서버 {host}의 모델 {model}",
 }
+
+
+def collections(settings: Settings) -> list[str]:
+    """Those that were ingested, and those whose first files wait in the data folder."""
+    known = existing_collections(settings)
+    return known + [name for name in SHIPPED_COLLECTIONS if name not in known and dropped(settings, name)]
 
 
 def list_documents(settings: Settings, collection: str | None = None) -> list[Json]:
@@ -61,7 +65,7 @@ def status(settings: Settings) -> Json:
         model = embedder(settings)
         description = _DESCRIPTIONS[model.kind].format(model=model.model, host=model.host)
         found = {"embeddings": model.name, "description": description, "remote": model.remote}
-        for name in collections(settings):
+        for name in existing_collections(settings):
             documents = list_documents(settings, name)
             counts[name] = sum(not document["problem"] for document in documents)
             problems += [f"{name}/{d['name']}: {d['problem']}" for d in documents if d["problem"]]

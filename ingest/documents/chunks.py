@@ -5,6 +5,7 @@ import re
 SIZE, OVERLAP = 500, 100
 _REACH = 250
 _BREAKS = [re.compile(p) for p in (r"(?<=[가-힣)][.?!])\s+|\n\s*\n", r"\n", r" \| ", r"\s")]
+_SENTENCE_BREAKS = [re.compile(rf"{_BREAKS[0].pattern}|\n(?= *[•※○□■①-⑳]|.* \| )"), _BREAKS[1]]
 
 
 def spans(text: str) -> list[tuple[int, int]]:
@@ -22,11 +23,11 @@ def spans(text: str) -> list[tuple[int, int]]:
 
 def widened(text: str, start: int, end: int) -> str:
     """A passage with the rest of the sentences that it cuts, so that no quotation loses its condition."""
-    for pattern in _BREAKS[:2]:
+    for pattern in _SENTENCE_BREAKS:
         before = [match.end() for match in pattern.finditer(text, max(0, start - _REACH), start)]
         if before or start <= _REACH:
             start = before[-1] if before else 0
             break
-    afters = (pattern.search(text, end - 2, end + _REACH) for pattern in _BREAKS[:2])
+    afters = (pattern.search(text, end - 2, end + _REACH) for pattern in _SENTENCE_BREAKS)
     end = len(text) if len(text) - end <= _REACH else next((match.end() for match in afters if match), end)
     return text[start:end].strip()

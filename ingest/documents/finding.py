@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 log = logging.getLogger("jipsabu.documents")
 
 MAX_TOP_K = 100
-VECTOR_WEIGHTS = {"builtin": 0.05, "local": 0.1, "openai": 0.1}
+VECTOR_WEIGHTS = {"builtin": 0.05, "local": 0.2, "openai": 0.2}
 """Against 1 for the best keyword match. `python -m bench.autorag --weights` measures them."""
 _CHANCE_SIMILARITY = 0.13
 """Hashed n-grams of unrelated texts come this close."""

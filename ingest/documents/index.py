@@ -46,7 +46,7 @@ def _faiss_index(vectors: Vectors, passages: NDArray[np.int64]) -> Any:
     clusters = min(len(vectors) // _CLUSTER_SIZE, _MOST_CLUSTERS)
     is_exact = len(vectors) <= EXACT_UP_TO
     layout = "IDMap,SQfp16" if is_exact else f"IVF{clusters},SQfp16"
-    index = faiss.index_factory(vectors.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
+    index: Any = faiss.index_factory(vectors.shape[1], layout, faiss.METRIC_INNER_PRODUCT)
     if not is_exact:
         index.cp.niter, index.cp.max_points_per_centroid = 5, 64
         index.nprobe = math.ceil(clusters * EXACT_UP_TO / len(vectors))

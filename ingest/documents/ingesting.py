@@ -72,7 +72,7 @@ def ingest(
 
 
 def add_upload(settings: Settings, collection: str, name: str, data: bytes) -> Report:
-    """Keep an uploaded file's text, in place of any document of that name. Raises InputError if unreadable."""
+    """Keep an upload's text, in place of any document of that name. Raises InputError if unreadable."""
     name = origins.shown(re.split(r"[/\\]", name)[-1]).strip()
     if not name:
         raise InputError("파일 이름이 없습니다. 이름이 있는 파일을 올려 주세요.")

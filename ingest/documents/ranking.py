@@ -49,7 +49,7 @@ class Passages:
 
     @classmethod
     def build(cls, documents: Sequence[Document]) -> Self:
-        places, passages, contexts = [], [], []
+        places, passages, contexts = [], [], list[str]()
         for owner, document in enumerate(documents):
             for position, page in enumerate(document.pages):
                 spans = chunks.spans(page.text)

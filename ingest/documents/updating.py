@@ -135,7 +135,8 @@ def editing(shelf: Shelf, report: Report, *, wait: float, tell: Tell | None) -> 
                 shelf.delete(path.stem)
         if lost := sum(path.stem not in records for path in damaged):
             report.notices.append(
-                f"저장된 문서 {lost}개가 손상되어 색인에서 뺐습니다. 빠진 문서는 `jipsabu ingest`로 다시 넣어 주세요."
+                f"저장된 문서 {lost}개가 손상되어 색인에서 뺐습니다. "
+                "빠진 문서는 `jipsabu ingest`로 다시 넣어 주세요."
             )
         is_sound = publishing.is_current(shelf, may_embed=False)
         if not is_sound and not shelf.stale.exists() and shelf.index_file.exists():

@@ -35,7 +35,10 @@ SUFFIXES = frozenset(_BY_SUFFIX)
 _IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
 _ZIP_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx", "Contents/section0.xml": ".hwpx"}
 _OLE = b"\xd0\xcf\x11\xe0"
-_UNSEEN = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b-\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]")
+_UNSEEN = re.compile(
+    "\x1b\\[[\\d;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ufffe\ud800-\udfff]"
+)
+_FONT_BULLET = re.compile("(?m)^ *[\ue000-\uf8ff\U000f0000-\U0010ffff](?= *\\w)")
 _SPACE = re.compile("[\xa0\u2000-\u200a\u202f\u3000\ue000-\uf8ff\U000f0000-\U0010ffff]")
 
 
@@ -74,7 +77,10 @@ def read_bytes(name: str, data: bytes, budget: Budget | None = None) -> list[Pag
         log.warning("unreadable_file", extra={"cause": type(error).__name__})
         raise limits.damaged() from error
     limits.check_characters(sum(len(page.text) for page in pages))
-    pages = [replace(page, text=_clean(page.text)) for page in pages]
+    pages = [
+        replace(page, text=_clean(page.text), question=page.question and _clean(page.question))
+        for page in pages
+    ]
     if not any(page.text for page in pages):
         raise InputError(
             "파일에서 글자를 찾지 못했습니다. 글이 들어 있는 파일이나 더 선명한 사진을 사용해 주세요."
@@ -107,6 +113,7 @@ def _format(name: str, data: bytes) -> str:
 
 def _clean(text: str) -> str:
     # A space at a line's end stays: in a PDF it tells a break between words from one inside a word.
-    text = _SPACE.sub(" ", _UNSEEN.sub("", "\n".join(text.splitlines())))
+    text = _UNSEEN.sub("", "\n".join(text.splitlines()))
+    text = _SPACE.sub(" ", _FONT_BULLET.sub("•", text))
     text = re.sub(r"(?m)^[ \t]+$", "", unicodedata.normalize("NFC", text))
     return re.sub(r"\n{3,}", "\n\n", text).strip()

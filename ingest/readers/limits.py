@@ -24,7 +24,8 @@ class TooSlowError(InputError):
 
 def too_slow() -> InputError:
     return TooSlowError(
-        "제한 시간 안에 파일을 읽지 못했습니다. 쪽수를 줄이거나, 글자가 선택되는 PDF나 복사한 글을 사용해 주세요."
+        "제한 시간 안에 파일을 읽지 못했습니다. "
+        "쪽수를 줄이거나, 글자가 선택되는 PDF나 복사한 글을 사용해 주세요."
     )
 
 

@@ -21,7 +21,10 @@ from ingest.readers.page import Budget, Page
 _SURE, _LEGIBLE = 75, 55
 _WORKERS = min(os.cpu_count() or 1, 4)
 _WRITING = re.compile(r"[가-힣]\s*[가-힣]|\d|[A-Za-z]{2}")
-_SPACED_OUT = re.compile(r"(?<![가-힣])(?:[가-힣] +){2,}[가-힣](?![가-힣])")
+# Forms space their labels out, and Tesseract closes some of the gaps, so the commonest are named.
+_LABELS = "|".join(map(" *".join, ("채권최고액", "근저당권자", "등기목적", "순위번호", "전세금", "보증금")))
+_SPACED_OUT = re.compile(rf"(?<![가-힣])(?:(?:[가-힣] +){{2,}}[가-힣](?![가-힣])|{_LABELS})")
+_COMMA_TAIL = re.compile(r"(?<=\d),[/.,](?=\d{3})")
 
 
 class OcrMissingError(InputError):
@@ -72,7 +75,8 @@ def _run(image: Image.Image, psm: int, seconds: float, language: str) -> tuple[s
             found.append(
                 Word(fields[11], left, top, width, height, float(fields[10]), (block, paragraph, row))
             )
-    return _SPACED_OUT.sub(lambda match: match[0].replace(" ", ""), "\n".join(lines)).strip(), found
+    text = _SPACED_OUT.sub(lambda match: match[0].replace(" ", ""), "\n".join(lines))
+    return _COMMA_TAIL.sub(",", text).strip(), found
 
 
 def recognise(
@@ -93,7 +97,8 @@ def long_runs(ink: NDArray[np.bool_], length: int) -> NDArray[np.bool_]:
     """The pixels of horizontal runs of ink at least that long."""
 
     def window(values: NDArray[np.bool_], before: int) -> NDArray[np.int16]:
-        sums = np.pad(values, ((0, 0), (before + 1, length - 1 - before))).cumsum(axis=1, dtype=np.int16)
+        padded = np.pad(values, ((0, 0), (before + 1, length - 1 - before)))
+        sums: NDArray[np.int16] = padded.cumsum(axis=1, dtype=np.int16)
         return sums[:, length:] - sums[:, :-length]
 
     return window(window(ink, 0) == length, length - 1) > 0

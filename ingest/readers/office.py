@@ -9,6 +9,7 @@ from typing import Any
 
 import lxml.html
 from langchain_core.documents import Document
+from lxml.builder import E
 
 from ingest.readers import limits, loaders, sheets, tables
 from ingest.readers.page import Budget, Page
@@ -25,10 +26,10 @@ def _span(cell: Any, name: str) -> int:
     return min(max(int(value), 1), 1000) if value.isdecimal() else 1
 
 
-def _grid(html: str) -> list[list[str]]:
+def _grid(table: Any) -> list[list[str]]:
     cells: list[tables.Cell] = []
     covered: dict[int, int] = {}
-    rows = lxml.html.fromstring(html).xpath("./tr | ./*/tr")
+    rows = table.xpath("./tr | ./*/tr")
     for number, row in enumerate(rows):
         column = 0
         for cell in row.xpath("./td | ./th"):
@@ -45,7 +46,7 @@ def _pages(elements: list[Document]) -> list[Page]:
     texts: defaultdict[int, list[str]] = defaultdict(list)
     for element in elements:
         html = element.metadata.get("text_as_html")
-        text = tables.to_text(_grid(html)) if html else element.page_content
+        text = tables.to_text(_grid(lxml.html.fromstring(html))) if html else element.page_content
         texts[element.metadata.get("page_number") or max(texts, default=1)].append(text)
     limits.check_pages(last := max(texts, default=0))
     return [Page(number, "\n\n".join(texts[number])) for number in range(1, last + 1)]
@@ -66,6 +67,8 @@ def read_html(data: bytes, _: Budget) -> list[Page]:
     for layout in root.xpath("//table[.//table]"):
         for element in layout.xpath(". | ./tr | ./*/tr | ./tr/* | ./*/tr/* | ./tbody | ./thead | ./tfoot"):
             element.tag = "div"
+    for table in root.xpath("//table[.//@rowspan or .//@colspan]"):  # unstructured forgets the spans.
+        table[:] = [E.tr(*map(E.td, row)) for row in _grid(table)]
     return _pages(loaders.elements("html", text=lxml.html.tostring(root, encoding="unicode")))
 
 
@@ -85,6 +88,7 @@ def _shown(cell: Any) -> str:
 def _as_seen(data: bytes) -> io.BytesIO:
     """The visible sheets, with formats applied and merged cells filled, both of which unstructured loses."""
     import openpyxl
+    from openpyxl.utils.cell import range_boundaries
 
     source = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
     seen, size = openpyxl.Workbook(write_only=True), 0
@@ -100,7 +104,7 @@ def _as_seen(data: bytes) -> io.BytesIO:
             cells.update({(c.row, c.column): tables.Cell(c.row - 1, c.column - 1, t) for c, t in shown})
         # Outside read-only mode openpyxl makes an object for every position of a merge, however vast.
         for area in re.findall(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"', raw._get_source().read()):
-            left, top, right, bottom = (n or 1 for n in openpyxl.utils.range_boundaries(area.decode()))
+            left, top, right, bottom = (n or 1 for n in range_boundaries(area.decode()))
             if corner := cells.get((top, left)):
                 cells[top, left] = corner._replace(rows=bottom - top + 1, columns=right - left + 1)
         copy = seen.create_sheet(sheet.title)
@@ -114,7 +118,7 @@ def _as_seen(data: bytes) -> io.BytesIO:
 def read_xlsx(data: bytes, _: Budget) -> list[Page]:
     found = []
     for sheet in loaders.elements("xlsx", file=_as_seen(data), find_subtable=False):
-        grid = _grid(html) if (html := sheet.metadata.get("text_as_html")) else []
+        grid = _grid(lxml.html.fromstring(html)) if (html := sheet.metadata.get("text_as_html")) else []
         title = re.sub(r"(?i)^(?:sheet|시트)\d*$", "", sheet.metadata["page_name"])
         found.append((title, [[text.replace(_LINE_BREAK, "\n").strip() for text in row] for row in grid]))
     return sheets.to_pages(found)

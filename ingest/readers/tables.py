@@ -6,7 +6,7 @@ for layout, and there the cells are only joined.
 
 import re
 from collections.abc import Iterable, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from ingest.readers import limits
@@ -15,10 +15,12 @@ Grid = Sequence[Sequence[str]]
 SEPARATOR = " | "
 _HEADING_CHARS, _HEADING_ROWS = 40, 4
 _FIGURE = re.compile(
-    r"[-+₩△▲]?\s?\d[\d,.\-/:~\s]*(?:[억천백만]\s?[\d,]*\s?)*(?:원|%|㎡|명|세대|개월|일|점|건)?"
+    r"[-+₩△▲]?\s?\d[\d,.\-/:~\s]*(?:[억천백만]\s?[\d,]*\s?)*(?:원|%|㎡|명|세대|개월|일|점|건|(?<!\d{3})년)?"
 )
 _YEAR = re.compile(r"(?:19|20)\d\d")
-_MONEY_UNIT = re.compile(r"[(\[](?:단위\s?:?\s?)?(천|만|백만|억)\s?원[)\]]")
+_MONEY_UNIT = re.compile(r"(?:[(\[（]|단위\s?:?\s?|\s)(천|만|백만|억)\s?원(?:[)\]）,]|$)")
+_MONEY_HEADING = re.compile(r"(?:액|가격|금|료|비|소득|월세|매매가|전세가|분양가)$")
+_UNIT = re.compile(r"[(\[][^()]{1,8}[)\]]|[천백만억]*\s?원|[-%㎡명층]|m2|")
 _WON = {"천": 1000, "만": 10_000, "백만": 1_000_000, "억": 100_000_000}
 
 
@@ -68,10 +70,31 @@ def _heading_depth(rows: Grid) -> int:
             break
         above = [tuple(upper[i] for upper in rows[:depth]) for i in range(len(row))]
         divides = any(above[i] == above[i - 1] and row[i] != row[i - 1] for i in range(1, len(row)))
-        if depth and not (divides and row[0] in ("", rows[0][0])):
+        are_units = all(map(_UNIT.fullmatch, row))
+        if depth and not (are_units or (divides and row[0] in ("", rows[0][0]))):
             break
         depth += 1
     return depth
+
+
+def _is_preamble(row: Sequence[str], below: Sequence[str]) -> bool:
+    """A title, an export's notes, or sparse group names over a full row of headings."""
+    if len(_distinct(row)) < 2:
+        return True
+    is_over_headings = all(below) and not any(map(_is_figure, below))
+    return (not all(row[1:]) and is_over_headings) or (sum(map(bool, row)) * 2 < len(row) and bool(below[0]))
+
+
+def _headings(rows: Grid, title: str) -> list[str]:
+    filled = [list(row) for row in rows]
+    for upper, lower in pairwise(filled):
+        for i in range(1, len(upper)):  # A CSV leaves the rest of a merged heading blank.
+            upper[i] = upper[i] or (upper[i - 1] if lower[i] else "")
+    names = [
+        " ".join(text for text in _distinct(column) if text != "-") for column in zip(*filled, strict=True)
+    ]
+    unit = _MONEY_UNIT.search(title) if "단위" in title else None
+    return [f"{name}({unit[1]}원)" if unit and _MONEY_HEADING.search(name) else name for name in names]
 
 
 def _holds_data(headings: Sequence[str], body: Grid) -> bool:
@@ -105,14 +128,14 @@ def headed_lines(grid: Grid, *, is_data: bool = False) -> list[str] | None:
     rows = [row for row in grid if any(row)]
     used = [i for i in range(len(rows[0]) if rows else 0) if any(row[i] for row in rows)]
     rows = [[row[i] for i in used] for row in rows]
-    titles = next((i for i, row in enumerate(rows) if len(_distinct(row)) > 1), len(rows))
+    titles = next((i for i, pair in enumerate(pairwise(rows)) if not _is_preamble(*pair)), len(rows))
     table = rows[titles:]
     depth = _heading_depth(table)
-    headings = [" ".join(_distinct(column)) for column in zip(*table[:depth], strict=True)]
+    lines = [_plain(row) for row in rows[:titles]]
+    headings = _headings(table[:depth], "\n".join(lines))
     if not depth or not (is_data or _holds_data(headings, table[depth:])):
         return None
     limits.check_characters(len(table) * sum(map(len, headings)))
-    lines = [_plain(row) for row in rows[:titles]]
     for row in table[depth:]:
         is_note = len(_distinct(row)) == 1 and row[0] and not _is_figure(row[0])
         if row not in table[:depth]:

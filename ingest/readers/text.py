@@ -11,7 +11,7 @@ def decode(data: bytes) -> str:
     """UTF-8, UTF-16 or CP949. Strict decoding tells them apart where a guess fails on short Korean text."""
     if data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         encodings = ["utf-16"]
-    elif b"\0" in (head := data.rstrip(b"\0")[:4096]):
+    elif (head := data.rstrip(b"\0")[:4096]).count(0) * 20 > len(head):
         encodings = ["utf-16-le" if head[1::2].count(0) > head[::2].count(0) else "utf-16-be"]
     else:
         encodings = ["utf-8-sig", "cp949"]
@@ -20,8 +20,8 @@ def decode(data: bytes) -> str:
             text = data.decode(encoding).rstrip("\0\x1a")
         except UnicodeDecodeError:
             continue
-        if "\0" not in text:
-            return text
+        if text.count("\0") * 20 <= len(text):
+            return text.replace("\0", "")
     raise InputError("글자 인코딩을 알 수 없거나 텍스트 파일이 아닙니다. UTF-8로 다시 저장해 주세요.")
 
 

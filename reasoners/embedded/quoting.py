@@ -2,9 +2,10 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
+from statistics import mean
 
 from core.evidence import Evidence
 from core.wordlists import beside
@@ -13,7 +14,8 @@ from reasoners.embedded.sentences import Sentence, split
 ANSWERS = 0.5
 """A quote that covers less of the question than this is only about the same subject."""
 _HEADING_CREDIT, _PASSAGE_CREDIT, _SYNONYM_CREDIT, _FIGURE_BONUS = 0.8, 0.3, 0.9, 0.15
-_LONG_ROW, _LONGEST_QUOTE, _CLOSE_TO_BEST = 150, 450, 0.8
+_TITLE_BONUS, _PREDICATE_WEIGHT, _WITHOUT_FIGURE = 0.08, 0.3, 0.6
+_LONG_ROW, _LONGEST_QUOTE, _CLOSE_TO_BEST = 150, 450, 0.15
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,10 @@ def subjects(question: str) -> list[list[str]]:
         stem = word[: ending.start()] if ending else word
         if not _pattern("filler").fullmatch(word) and not _pattern("filler").fullmatch(stem):
             groups = (group for group in beside(__file__)["words"]["same"] if stem.startswith(tuple(group)))
-            found[stem] = list(dict.fromkeys([stem, *(other for group in groups for other in group)]))
+            event = (
+                [stem[:-1]] if len(stem) > 2 and stem.endswith("일") else []
+            )  # A table heads 발표일 with 발표.
+            found[stem] = list(dict.fromkeys([stem, *event, *(other for group in groups for other in group)]))
     return list(found.values())
 
 
@@ -53,7 +58,7 @@ def _squeezed(text: str) -> str:
 def _presence(subject: Sequence[str], text: str) -> float:
     """1 for the word itself, less for a synonym or for part of a compound."""
     word, *synonyms = subject
-    if re.search(rf"(?<!\d){word}" if word[0].isdigit() else word, text):
+    if re.search(rf"(?<![\d.]){word}(?!\d)" if word[0].isdigit() else word, text):
         return 1
     pairs = [word[i : i + 2] for i in range(len(word) - 1) if not word[0].isdigit()]
     part = sum(pair in text for pair in pairs) / len(pairs) if pairs else 0
@@ -61,17 +66,26 @@ def _presence(subject: Sequence[str], text: str) -> float:
     share = min(
         1, 1.4 * max((len(other) for other in synonyms if word.startswith(other)), default=9) / len(word)
     )
-    return max(part if part >= 0.5 else 0, _SYNONYM_CREDIT * share * any(other in text for other in synonyms))
+    return max(part if part > 0.5 else 0, _SYNONYM_CREDIT * share * any(other in text for other in synonyms))
+
+
+def _has(subject: Sequence[str], text: str) -> bool:
+    return _presence(subject, _squeezed(text)) > 0.6
 
 
 def _shortened(text: str, asked: Sequence[Sequence[str]]) -> str:
     """Of a wide table row, the cells that name it and those that were asked for."""
     cells = text.split(" | ")
     if len(cells) > 3 and len(text) > _LONG_ROW:
-        named = [any(_presence(s, _squeezed(c.partition(": ")[0])) > 0.6 for s in asked) for c in cells]
-        if any(named[1:]):
-            hits = [any(_presence(s, _squeezed(cell)) > 0.6 for s in asked) for cell in cells]
-            text = " | ".join(cell for i, cell in enumerate(cells) if i < 2 or hits[i])
+        # A word that heads most of the cells, as 가구 does in an income table, picks none of them.
+        telling = [
+            s for s in asked if not s[0].isdigit() and 2 * sum(_has(s, c) for c in cells) <= len(cells)
+        ]
+        if any(_has(subject, cell.partition(": ")[0]) for subject in telling for cell in cells[1:]):
+            labels = [i for i in (0, 1) if i == 0 or not re.search(r"\d[,.]\d", cells[i])]
+            text = " | ".join(
+                c for i, c in enumerate(cells) if i in labels or any(_has(s, c) for s in telling)
+            )
     return text if len(text) <= _LONGEST_QUOTE else text[:_LONGEST_QUOTE].rpartition(" ")[0] + " …"
 
 
@@ -81,12 +95,31 @@ def _in_full(sentences: Sequence[Sentence], position: int) -> range:
     announces = sentences[position].announces
     while end < len(sentences) and size + len(sentences[end].text) <= _LONGEST_QUOTE:
         following = sentences[end]
-        is_answer = end == position + 1 and sentences[position].is_heading
+        is_answer = all(sentence.is_caption for sentence in sentences[position:end])
         if not (is_answer or following.qualifies or (announces and following.is_item)):
             break
         announces = announces or following.announces
         end, size = end + 1, size + len(following.text)
     return range(position, end)
+
+
+def _figure_bonus(
+    figure: Mapping[str, str], asked: Sequence[Sequence[str]], text: str, heading: str
+) -> float:
+    """For a figure of the kind asked for: more right after a subject word, most as that word's value."""
+    if not re.search(figure["has"], text):
+        return 0
+    words = "|".join(word[:4] for subject in asked for word in subject if not word[0].isdigit()) or "$"
+    gaps = (r"[^\d|.]{0,6}", r"[가-힣]{0,3}(?:\([^()]*\))?:")
+    stated = sum(
+        bool(re.search(rf"(?:{words}){gap}[\d,]*(?:{figure['has']})", text.replace(" ", ""))) for gap in gaps
+    )
+    return _FIGURE_BONUS * (stated + ("titles" in figure and bool(re.search(figure["titles"], heading))))
+
+
+def _weight(subject: Sequence[str], count: float, sentences: int) -> float:
+    is_paraphrased = not count and _pattern("predicate").match(subject[0])
+    return math.log(2 + sentences / (1 + max(count, 1))) * (_PREDICATE_WEIGHT if is_paraphrased else 1)
 
 
 def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[Quote]:
@@ -95,9 +128,9 @@ def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[
     places = [(p, i) for p, sentences in enumerate(parts) for i in range(len(sentences))]
     own = {(p, i): [_presence(s, _squeezed(parts[p][i].text)) for s in asked] for p, i in places}
     counts = [sum(column) for column in zip(*own.values(), strict=True)]
-    weights = [math.log(2 + len(places) / (1 + max(count, 1))) for count in counts]
+    weights = [_weight(subject, count, len(places)) for subject, count in zip(asked, counts, strict=False)]
     around = [[_presence(subject, _squeezed(passage)) for subject in asked] for passage in passages]
-    figure = next((f["has"] for f in beside(__file__)["figures"] if re.search(f["asks"], question)), None)
+    figure = next((f for f in beside(__file__)["figures"] if re.search(f["asks"], question)), None)
     ranked = []
     for p, i in places:
         sentence, span = parts[p][i], _in_full(parts[p], i)
@@ -109,16 +142,21 @@ def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[
         coverage = sum(max(a, b * _HEADING_CREDIT, c * _PASSAGE_CREDIT) * w for a, b, c, w in credits) / sum(
             weights
         )
-        bonus = _FIGURE_BONUS * bool(figure and re.search(figure, text))
-        ranked.append(
-            (coverage + bonus - 0.01 * p - len(text) / 8000, span, Quote(p, text, round(coverage, 3)))
-        )
+        if figure and not re.search(figure["has"], text):
+            coverage *= _WITHOUT_FIGURE
+        titled = mean(_presence(subject, _squeezed(sentence.heading)) for subject in asked)
+        # A clause states its rule first and its special cases after, so the first sentence has the edge.
+        leads = i == 0 or sentence.heading != parts[p][i - 1].heading or parts[p][i - 1].is_heading
+        bonus = _figure_bonus(figure, asked, text, sentence.heading) if figure else 0
+        bonus += _TITLE_BONUS * titled * (1 + leads)
+        score = coverage + bonus - 0.008 * p - len(text) / 8000 - 0.1 * sentence.qualifies
+        ranked.append((score, span, Quote(p, text, round(coverage, 3))))
     ranked.sort(key=lambda item: -item[0])
     chosen, used = list[Quote](), set[str]()
     for score, span, quote in ranked:
         texts = {_squeezed(parts[quote.passage][j].text) for j in span}
         is_new = not any(a in b or b in a for a in texts for b in used)  # Passages overlap.
-        if len(chosen) < limit and score >= _CLOSE_TO_BEST * ranked[0][0] and is_new:
+        if len(chosen) < limit and score >= ranked[0][0] - _CLOSE_TO_BEST and is_new:
             chosen.append(quote)
             used |= texts
     return chosen

@@ -2,8 +2,9 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
-_ITEM = re.compile(r"(?:\d{1,2}[.)](?!\d)|[가나다라마바사][.)]\s|\(\d{1,2}\)|[-•·▪]\s?)")
+_ITEM = re.compile(r"(?:\d{1,2}[.)](?!\d)|[가나다라마바사][.)]\s|\(\d{1,2}\)|[-•·▪○ㅇᄋ◦]\s?)")
 _OPENER = re.compile(
     rf"{_ITEM.pattern}|[①-⑳➊-➓❶-❿□■○●◦ㅇᄋ❍◇◆▶▷►※*#>☞⇒➡§Ⅰ-Ⅻ]|제\s?\d+\s?[조장절](?:의\d+)?[\s(]|\d+-\d+\.|[QA]\d*[.:]"
 )
@@ -33,8 +34,14 @@ class Sentence:
         return bool(_ITEM.match(self.text)) or " | " in self.text
 
     @property
+    def is_caption(self) -> bool:
+        """A few words that state nothing and name what follows."""
+        is_bare = not _OPENER.match(self.text) and not re.search(r"[\d:|.]|[다요함음됨임]$", self.text)
+        return self.is_heading or (is_bare and len(self.text) < 32)
+
+    @property
     def announces(self) -> bool:
-        return self.is_heading or bool(re.search(r"(?:다음|아래)(?:과|와|의| 각| 사항)|:$", self.text))
+        return self.is_caption or bool(re.search(r"(?:다음|아래)(?:과|와|의| 각| 사항)|:$", self.text))
 
     @property
     def qualifies(self) -> bool:
@@ -66,12 +73,18 @@ def _paragraphs(text: str) -> list[str]:
     return paragraphs
 
 
+def _is_in_list(paragraphs: list[str], position: int) -> bool:
+    """A short numbered line is no heading when the next or the last number stands right beside it."""
+    around = (re.match(r"(\d{1,2})\.\s", line) for line in paragraphs[max(0, position - 1) : position + 2])
+    return any(a and b and int(a[1]) + 1 == int(b[1]) for a, b in pairwise(around))
+
+
 def split(text: str) -> list[Sentence]:
     """Sentences, headings, list items and table rows, in order."""
-    found, heading = [], ""
-    for paragraph in _paragraphs(text):
+    found, heading, paragraphs = [], "", _paragraphs(text)
+    for position, paragraph in enumerate(paragraphs):
         title = _TITLE.match(paragraph)
-        if _is_heading(paragraph):
+        if _is_heading(paragraph) and not _is_in_list(paragraphs, position):
             heading = paragraph.lstrip("# ")
             found.append(Sentence(heading, heading, is_heading=True))
             continue

@@ -10,11 +10,11 @@ from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
 from reasoners.embedded import quoting, sentences
 
-_TOOL, _PASSAGES, _OUTLINE, _FOLLOWS = "search_attachments", 8, 12, 0.7
-_SURE_GUIDE = 0.6
+_TOOL, _PASSAGES, _OUTLINE, _FOLLOWS = "search_attachments", 16, 12, 0.7
+_SURE_GUIDE = 0.4
 
 
-def _say(name: str, **values: str) -> str:
+def _say(name: str, /, **values: str) -> str:
     return str(beside(__file__)["say"][name]).format(**values)
 
 
@@ -26,6 +26,7 @@ def _subject(question: str, files: Sequence[Attachment]) -> str:
     """The question without the words that only point at the file."""
     for file in files:
         question = re.sub(rf"{re.escape(file.name)}\w*", " ", question)
+    question = re.sub(beside(__file__)["this_file"], " ", question)
     general = re.compile(beside(__file__)["general"], re.VERBOSE)
     return " ".join(word for word in question.split() if not general.fullmatch(word.strip("?.!,")))
 
@@ -58,6 +59,8 @@ def plan(turn: Turn) -> Plan | None:
             return None
         if not words:
             is_ours = bool(new) or (follows and bool(re.search("요약|정리|핵심", turn.question)))
+        elif re.search(beside(__file__)["defines"], turn.question) and _is_for_the_guides(turn):
+            is_ours = False
         elif new:
             is_ours = _is_answered_by(new, subject, quoting.ANSWERS) or not _is_for_the_guides(turn)
         else:  # A file from some turns ago does not outrank a guide written for the question.
@@ -128,11 +131,11 @@ def _summary(files: Sequence[Attachment], passages: Sequence[Evidence]) -> Draft
             _say("about", name=quoting.as_text(file.name), size=size, title=quoting.as_text(title))
         )
         prose = (part.text for part in parts if not part.is_heading and part.text != title)
-        opening = [text for text in prose if 25 < len(text) < 300 and "···" not in text][:2]
+        opening = [text for text in prose if 25 < len(text) < 300 and re.search(r"[다요함음]\.?$", text)][:2]
         if opening:
             detail += [_say("opening"), *(f"> {quoting.as_text(text)}" for text in opening), ""]
         if len(outline := _outline(parts)) > 1:
-            summary.append(_say("covers", topics=quoting.as_text(", ".join(outline[:4]))))
+            summary.append(_say("covers", topics=quoting.as_text(" / ".join(outline[:4]))))
             detail += [_say("outline"), *(f"- {quoting.as_text(heading)}" for heading in outline), ""]
         uses.append(first.model_copy(update={"text": "\n".join([title, *opening, *outline])}))
     text = _sections(
