@@ -30,6 +30,11 @@ class Guide(BaseModel):
     asks: list[str] = Field(min_length=1)
     body: str
 
+    @property
+    def everything(self) -> str:
+        """All its words, with the ways of asking."""
+        return " ".join([self.title, self.body, *self.keywords, *self.asks])
+
 
 def sections(body: str) -> dict[str, list[str]]:
     """The lines under each `##` heading."""

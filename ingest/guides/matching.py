@@ -18,7 +18,7 @@ from ingest.guides import lexicon
 from ingest.guides.guide import SUMMARY, Guide, sections
 from ingest.keywords import KeywordIndex, best, tokens
 
-_SYLLABLE, _ACROSS_WORDS, _IN_WORD, _TERM = 0.4, 0.6, 1.0, 2.5
+_SYLLABLE, _ACROSS_WORDS, _IN_WORD, _TERM = 0.4, 0.6, 1.0, 3.0
 _SUBJECT = 4.0
 _K1, _B = 2.0, 0.6
 _BODY_WEIGHT = 0.5
@@ -90,8 +90,8 @@ class Matcher:
         return saved.getvalue()
 
     def knows(self, word: str) -> bool:
-        """Whether any guide has the opening of a word, or the lexicon has the word."""
-        return bool(lexicon.terms(word) or self.index.scores({word[:2]: 1}).any())
+        """Whether one guide has the whole of a word, which is then no proper name."""
+        return bool(self.index.coverage(word).max(initial=0) > 0.99)
 
     def match(
         self, query: str, collections: Collection[str] | None, top_k: int, *, premises: str | None = None

@@ -4,15 +4,17 @@ People and statutes share few words, so three witnesses vote: the articles' own 
 lexicon), the guides that match the question, and the judgments that match it.
 """
 
-from collections import defaultdict
+import math
+from collections import Counter, defaultdict
+from functools import cache
 
 from core.evidence import Evidence
 from core.settings import Settings
 from ingest.guides import RELATED, lexicon
-from ingest.guides.library import load
+from ingest.guides.library import Library, load
 from ingest.guides.matching import is_commercial
 from ingest.keywords import best, tokens
-from ingest.laws import indexes, names
+from ingest.laws import indexes, manifest, names
 from ingest.laws.citations import find_case_numbers, find_citations, named_laws
 from ingest.laws.lookup import cite, cite_ruling
 
@@ -20,9 +22,15 @@ Key = tuple[str, str]
 Votes = dict[Key, float]
 
 HOME_ACT, SHOP_ACT = "주택임대차보호법", "상가건물 임대차보호법"
-P = dict(text=0.6, guide=3.0, case=0.7, ng=8, gp=3.0, decay=0.6, nc=10, cp=2.0, minor=0.6, other=0.3, term=0.6)
-_CANDIDATES = 200
-_NAMED_LAW = 2.0
+_TEXT, _GUIDES, _RULINGS = 1.0, 3.0, 0.7
+"""How much each witness counts."""
+_ARTICLES_HEARD, _GUIDES_HEARD, _RULINGS_HEARD = 200, 8, 10
+_SHARPNESS = 4
+"""A hit votes with its share of the best hit's score, raised to this power."""
+_NEXT_ARTICLE = 0.6
+"""A guide lists its governing article first."""
+_BRIDGED_WORD, _UNFAMILIAR_LAW, _SUBORDINATE = 0.6, 0.6, 0.8
+_NAMED_LAW, _OTHER_ACT, _TWIN, _OFTEN_CITED = 2.0, 0.3, 0.4, 0.3
 
 
 def search(settings: Settings, query: str, top_k: int) -> list[Evidence]:
@@ -60,59 +68,74 @@ def search_rulings(settings: Settings, query: str, top_k: int) -> list[Evidence]
 
 def query_bag(query: str) -> dict[str, float]:
     """The question's own tokens, and the law's words for what it speaks of."""
-    bridged = dict.fromkeys(tokens(" ".join(lexicon.terms(query))), P["term"])
+    bridged = dict.fromkeys(tokens(" ".join(lexicon.terms(query))), _BRIDGED_WORD)
     return bridged | dict.fromkeys(tokens(query), 1.0)
 
 
 def _ranked(settings: Settings, query: str) -> list[tuple[Key, float]]:
-    bag = query_bag(query)
-    named = {names.split(law)[0] for law in named_laws(query)}
-    commercial = is_commercial(query) or SHOP_ACT in named
-    # A question that speaks of both, such as a home with a shop in it, keeps both acts.
-    other_act = (None if "주택" in query or "주거" in query else HOME_ACT) if commercial else SHOP_ACT
+    bag, library, rulings = query_bag(query), load(settings), indexes.load(settings, "rulings")
+    cited_by = Counter(key for guide in library.guides.values() for key in guide.articles)
     total: Votes = defaultdict(float)
     for weight, votes in (
-        (P["text"], _by_text(settings, bag)),
-        (P["guide"], _by_guides(settings, query)),
-        (P["case"], _by_rulings(settings, bag)),
+        (_TEXT, _by_text(settings, bag, familiar={law for law, _ in cited_by})),
+        (_GUIDES, _by_guides(library, query)),
+        (_RULINGS, _by_rulings(rulings, bag) if rulings else {}),
     ):
         for key, vote in votes.items():
-            act = names.split(key[0])[0]
-            total[key] += weight * vote * (_NAMED_LAW if act in named else P["other"] if act == other_act else 1)
+            total[key] += weight * vote
+
+    named = {names.split(law)[0] for law in named_laws(query)}
+    other_act: str | None = SHOP_ACT
+    if is_commercial(query) or SHOP_ACT in named:
+        # A question that speaks of both, such as a shop with a home above it, keeps both acts.
+        other_act = None if "주택" in query else HOME_ACT
+        for for_homes, for_shops in _twins():
+            if for_homes in total:
+                total[for_shops] += _TWIN * total[for_homes]
+    cited_by.update((law, label) for _, applied in (rulings.rows if rulings else ()) for law, label in applied)
+    for key in total:
+        act, kind = names.split(key[0])
+        total[key] *= _NAMED_LAW if act in named else _OTHER_ACT if act == other_act else 1
+        total[key] *= (1 + _OFTEN_CITED * math.log1p(cited_by[key])) * (_SUBORDINATE if kind or act.endswith("규칙") else 1)
     return sorted(total.items(), key=lambda item: -item[1])
 
 
-def _by_text(settings: Settings, bag: dict[str, float]) -> Votes:
+@cache
+def _twins() -> list[tuple[Key, Key]]:
+    """The articles of the two lease acts that have the same title."""
+    home, shop = (
+        {names.squash(title): (act, label) for label, (title, _) in manifest.laws()[act]["articles"].items()}
+        for act in (HOME_ACT, SHOP_ACT)
+    )
+    return [(key, shop[title]) for title, key in home.items() if title in shop]
+
+
+def _by_text(settings: Settings, bag: dict[str, float], familiar: set[str]) -> Votes:
+    """`familiar` are the laws that guides rest on, which are the ones that people ask about."""
     searchable = indexes.load(settings, "articles") or indexes.titles()
-    # The laws that guides rest on are the ones that people ask about.
-    familiar = {law for guide in load(settings).guides.values() for law, _ in guide.articles}
     votes: Votes = {}
-    for position, score in best(searchable.index.scores(bag), _CANDIDATES):
+    for position, score in best(searchable.index.scores(bag), _ARTICLES_HEARD):
         law, label = searchable.rows[position]
-        votes[law, label] = score * (1 if law in familiar else P["minor"])
+        votes[law, label] = score * (1 if law in familiar else _UNFAMILIAR_LAW)
     top = max(votes.values(), default=1)
-    return {key: (score / top) ** 2 for key, score in votes.items()}
+    return {key: (score / top) ** _SHARPNESS for key, score in votes.items()}
 
 
-def _by_guides(settings: Settings, query: str) -> Votes:
-    matches = [m for m in load(settings).matcher.match(query, None, P["ng"]) if m.score >= RELATED]
+def _by_guides(library: Library, query: str) -> Votes:
+    matches = [match for match in library.matcher.match(query, None, _GUIDES_HEARD) if match.score >= RELATED]
     votes: Votes = defaultdict(float)
     for match in matches:
-        weight = matches[0].score * (match.score / matches[0].score) ** P["gp"]
+        weight = matches[0].score * (match.score / matches[0].score) ** _SHARPNESS
         for place, key in enumerate(match.guide.articles):
-            votes[key] += weight * P["decay"] ** place
+            votes[key] += weight * _NEXT_ARTICLE**place
     return votes
 
 
-def _by_rulings(settings: Settings, bag: dict[str, float]) -> Votes:
-    searchable = indexes.load(settings, "rulings")
-    hits = searchable.index.search(bag, P["nc"]) if searchable else []
-    if not searchable or not hits:
-        return {}
-    coverage = searchable.index.coverage(bag)
+def _by_rulings(rulings: indexes.Searchable, bag: dict[str, float]) -> Votes:
+    hits, coverage = rulings.index.search(bag, _RULINGS_HEARD), rulings.index.coverage(bag)
     votes: Votes = defaultdict(float)
     for position, score in hits:
-        applied = searchable.rows[position][1]
+        applied = rulings.rows[position][1]
         for law, label in applied:
-            votes[law, label] += float(coverage[position]) * (score / hits[0][1]) ** P["cp"] / len(applied) ** 0.5
+            votes[law, label] += float(coverage[position]) * (score / hits[0][1]) ** 2 / len(applied) ** 0.5
     return votes

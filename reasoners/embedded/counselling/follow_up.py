@@ -8,11 +8,12 @@ from ingest.guides import lexicon
 from ingest.guides.guide import Guide
 from ingest.guides.library import Library
 from ingest.guides.matching import Match, is_commercial
-from reasoners.embedded.counselling.words import content_words
+from reasoners.embedded.counselling.words import content_words, fit
 
 _RULES = beside(__file__)
 _CANDIDATES = 40
 _FEW_WORDS = 3
+_COVERED = 0.5
 _UNRELATED, _NEIGHBOUR = 0.35, 0.2
 _NEAREST = 0.6
 """The cap on nearness to the last topic, or the last guide would always answer again."""
@@ -77,6 +78,12 @@ def in_context(question: str, last: Guide, library: Library) -> list[Match]:
     floor = _UNRELATED if len(lexicon.terms(question)) > 1 else 0
     own.sort(key=lambda m: -m.score * (floor + nearness.get(m.guide.id, 0)))
     return [m for m in own[:3] if floor or nearness.get(m.guide.id, 0) >= _NEIGHBOUR]
+
+
+def covers(question: str, guide: Guide) -> bool:
+    """Whether a guide has enough of a follow-up's few words to be its answer."""
+    words = content_words(question)
+    return fit(words, guide.everything) >= _COVERED if words else bool(lexicon.terms(question))
 
 
 def _topic(guide: Guide) -> str:

@@ -34,9 +34,10 @@ def quoted(text: str) -> list[str]:
 def clearest(words: list[Word], found: Sequence[Evidence]) -> tuple[Evidence, str] | None:
     """The article or ruling with one paragraph that has nearly every word of the question, and that paragraph."""
     fits = []
-    for evidence in found:
+    for evidence in (e for e in found if e.law or e.number):
         is_article = evidence.kind == "statute"
-        if len(words) < (_FEWEST_WORDS if is_article else _FEWEST_FOR_A_RULING):
+        defines = len(words) == 1 and re.search(rf"\({words[0].stem}(?:의 (?:내용|의의|정의))?\)", evidence.title)
+        if len(words) < (_FEWEST_WORDS if is_article else _FEWEST_FOR_A_RULING) and not defines:
             continue
         if is_article and fit(words, evidence.title) < _TITLE_FIT:
             continue

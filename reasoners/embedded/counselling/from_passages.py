@@ -1,4 +1,4 @@
-"""Chooses and quotes the passage of an ingested document that answers a question."""
+"""Chooses and quotes the passages of ingested documents that answer a question."""
 
 import re
 from collections.abc import Sequence
@@ -6,118 +6,123 @@ from dataclasses import dataclass
 
 from core.evidence import Evidence
 from core.reasoning import Draft, Observation, Turn
+from ingest import documents
+from ingest.guides import lexicon
+from ingest.guides.guide import sections
+from ingest.guides.library import load
+from reasoners.embedded import quoting
 from reasoners.embedded.counselling.wording import CAUTION, DETAIL, SUMMARY, layout, say
-from reasoners.embedded.counselling.words import Word, fit
+from reasoners.embedded.counselling.words import content_words
 
 _A_DOCUMENT = re.compile(
-    r"(?:입주자\s?)?모집\s?공고\S*|공고문\S*|공고에\S*|(?:문서|자료|파일|책자)(?:에|상|를\s?보|\s?보)\S*"
-    r"|(?:안내문|안내서|사례집|체크\s?리스트|지침|가이던스|매뉴얼|규정집|약관|faq|pdf)\S*|\S+\.(?:hwpx?|docx|txt|md|xlsx)\S*",
+    r"\S+\.(?:pdf|hwpx?|docx|txt|md|xlsx)\S*|(?:서울시\s?)?(?:(?:입주자\s?)?모집\s?공고(?!일)|공고문|(?<!\S)공고에"
+    r"|(?:문서|자료|파일|책자)(?:에|상|를?\s?보)|안내문|안내서|사례집|체크\s?리스트[에상]|지침[에상]|가이던스|매뉴얼"
+    r"|약관[에상]|faq|pdf)\S*",
     re.IGNORECASE,
 )
-_MARK = r"[ㅇ○◯●◦•·□■◇◆▶▷►※§*\-–\ue000-\uf8ff]|#+"
-_NEW_ITEM = re.compile(rf"\s*(?:{_MARK}|[①-⑳❶-❿]|\(?\d+(?:-\d+)?[.)]\s|[가-하][.)]\s|[QA]\d*[.:]|[^|]*: [^|]*\|)")
-_SENTENCE_END = re.compile(r"(?<=[가-힣][.?])\s+")
-_IS_HEADING = re.compile(r"\?$|^.{0,40}(?<![다음함임요.])$")
+_A_DAY = re.compile(r"(?:발표|접수|계약|공고|입주|시행|마감|체결|납부)일|시기")
+_A_FIGURE = re.compile("언제|며칠|몇|얼마")
 _CONTENTS_LINE = re.compile(r"[·.…‥]{5,}")
-_WRAPPED_CHARS = 24
-_COVER_CHARS = 80
-_SUMMARY_CHARS, _DETAIL_CHARS, _SIDE_CHARS = 330, 420, 220
-_RANK_COST = 0.03
+_BULLET = re.compile(r"^[ㅇ○◯●◦•·□■▌※§*\s]+")
+_NEW_ITEM = re.compile(r"\n(?=\s*(?:[ㅇ○◯●◦•·□■※*\-①-⑳]|\d+[.)]))")
+_COVER_CHARS, _MARGIN_CHARS = 80, 200
+_HEADING_CHARS, _SHORT_ANSWER, _ASIDE_CHARS, _SEQUEL_CHARS = 60, 260, 300, 400
+_CANDIDATES = 12
 
 
 @dataclass(frozen=True)
 class Passage:
     evidence: Evidence
-    fit: float
-    """The share of the question's words in the quoted lines and their neighbours."""
-    lines: list[str]
-    """From the line that fits best to the passage's end."""
+    quote: str
+    coverage: float
+    """The share of the question's words that the quote has."""
+
+
+@dataclass(frozen=True)
+class Quotes:
+    passages: list[Passage]
+    named: bool
+    """Whether the question points at a document, by its kind or by a name on its cover."""
 
 
 def without_document_names(question: str) -> str:
-    """Differs from the question exactly when that points at a document."""
-    return _A_DOCUMENT.sub(" ", question)
+    return _A_DOCUMENT.sub(" ", question).strip() or question
 
 
-def ranked(turn: Turn, words: list[Word], seen: Sequence[Observation]) -> list[Passage]:
-    from ingest import documents
+def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
+    found = [
+        (evidence, observation.call.args.get("collection"))
+        for observation in seen
+        for evidence in observation.result.evidence
+        if evidence.kind == "document" and len(_CONTENTS_LINE.findall(evidence.text)) < 2
+    ]
+    asked = without_document_names(question)
+    named = asked != question.strip()
+    # An estate's name picks its document and, being on every page, says nothing about which line.
+    matcher = load(turn.settings).matcher
+    covers = {e.source_file: lexicon.letters(_cover(turn, e, collection)) for e, collection in found}
+    for word in content_words(asked):
+        holders = {name for name, cover in covers.items() if word.stem in cover}
+        rest = re.sub(rf"{word.stem}\S*", " ", asked, flags=re.IGNORECASE)
+        if holders and len(word.stem) > 3 and not matcher.knows(word.stem) and content_words(rest):
+            found, asked, named = [pair for pair in found if pair[0].source_file in holders], rest, True
+    widened = [_widened(turn, evidence, collection) for evidence, collection in found]
+    asked += " 언제" if _A_DAY.search(asked) else ""
+    quotes = quoting.best_quotes(asked, [evidence.text for evidence in widened], _CANDIDATES)
+    if _A_FIGURE.search(asked):
+        # In `당첨자 발표: 2025.12.23.` the figure belongs to the word; elsewhere in a sentence it may not.
+        stems = "|".join(word.stem.removesuffix("일") for word in content_words(asked) if len(word.stem) > 1)
+        quotes.sort(key=lambda quote: not re.search(rf"(?:{stems})[가-힣]{{0,3}} ?: ?\d", quote.text))
+    passages = [Passage(widened[q.passage], _BULLET.sub("", q.text), q.coverage) for q in quotes]
+    return Quotes(passages, named)
 
-    found = []
-    for observation in seen:
-        passages = [e for e in observation.result.evidence if e.kind == "document"]
-        for rank, evidence in enumerate(passages):
-            lines = _lines(evidence.text)
-            if not lines or len(_CONTENTS_LINE.findall(evidence.text)) > 1:
-                continue
-            # A word on the cover, such as an estate's name, picks the document and says nothing of the line.
-            collection = observation.call.args.get("collection")
-            cover = (documents.page_text(turn.settings, collection, evidence.source_file or "", 1) or "")[:_COVER_CHARS]
-            about = f"{evidence.title} {cover}"
-            inner = [word for word in words if fit([word], about) < 1] or words
-            start = max(range(len(lines)), key=lambda at: _opening_fit(inner, lines[at:]))
-            quoted = " ".join(_take(lines[start:], _SUMMARY_CHARS))
-            share = (fit(words, f"{about} {evidence.text}") + fit(inner, quoted)) / 2
-            found.append(Passage(evidence, share - rank * _RANK_COST, lines[start:]))
-    return sorted(found, key=lambda passage: -passage.fit)
 
-
-def answer(best: Passage, second: Passage | None) -> Draft:
-    summary = _take(best.lines, _SUMMARY_CHARS)
-    detail = [f"> - {line}" for line in _take(best.lines[len(summary) :], _DETAIL_CHARS)]
+def answer(passages: Sequence[Passage], guide: Evidence | None) -> Draft:
+    """`guide` also matches the question well, and adds the general rule."""
+    best, *others = passages
+    is_short = len(best.quote) <= _SHORT_ANSWER
+    leading = [best, *(others[:1] if is_short and others and len(others[0].quote) <= _SHORT_ANSWER else [])]
     parts = {
-        SUMMARY: [_place("from_document", best.evidence), *(f"> - {line}" for line in summary)],
-        DETAIL: [*detail, *([""] if detail and second else []), *([aside(second)] if second else [])],
+        SUMMARY: [say("from_document"), *(f"- {_quoted(passage)}" for passage in leading)],
+        DETAIL: [f"- {_quoted(passage)}" for passage in passages[len(leading) : len(leading) + 1]],
         CAUTION: [f"- {say('document_caution')}"],
     }
-    return Draft(text=layout(parts), uses=[passage.evidence for passage in (best, second) if passage])
+    uses = [passage.evidence for passage in passages[: len(leading) + 1]]
+    if guide:
+        parts[DETAIL] = [f"- **{guide.title}**: {' '.join(sections(guide.text)[SUMMARY][:2])}"]
+        uses = [*uses[: len(leading)], guide]
+    return Draft(text=layout(parts), uses=uses)
 
 
-def aside(passage: Passage) -> str:
-    """A list item that adds a passage to another answer."""
-    quotes = (f"  > {line}  " for line in _take(passage.lines, _SIDE_CHARS))
-    return "\n".join([f"- {_place('also_in_document', passage.evidence)}", *quotes]).rstrip()
+def aside(passages: Sequence[Passage]) -> tuple[Evidence, str] | None:
+    """A list item that adds a short quote to a guide's answer, and its evidence."""
+    short = next((passage for passage in passages if len(passage.quote) <= _ASIDE_CHARS), None)
+    return (short.evidence, f"- {say('also_in_document')} {_quoted(short)}") if short else None
 
 
-def _place(sentence: str, evidence: Evidence) -> str:
-    name = _plain(evidence.source_file or evidence.title)
-    return say(sentence, file=name, page=f" {evidence.page}쪽" if evidence.page else "")
+def _quoted(passage: Passage) -> str:
+    lines = [f"**{quoting.where(passage.evidence)}**", quoting.as_text(passage.quote)]
+    if len(passage.quote) <= _HEADING_CHARS and not re.search(r"[.다요:|]\s|[.다요]$", passage.quote):
+        # A heading matched, and the answer is the list under it.
+        sequel = passage.evidence.text.partition(passage.quote)[2]
+        items = [_BULLET.sub("", item) for item in _NEW_ITEM.split(sequel)]
+        kept = [item for count, item in enumerate(items, 1) if sum(map(len, items[:count])) <= _SEQUEL_CHARS]
+        lines += [f"- {quoting.as_text(item)}" for item in kept if item.strip()]
+    return "\n  ".join(lines)
 
 
-def _plain(text: str) -> str:
-    """A document's text must not become a link, an image or a tag."""
-    return re.sub(r"(?<=\])(?=[(\[:])|(?<=<)(?=[A-Za-z/!])", " ", text)
+def _cover(turn: Turn, passage: Evidence, collection: str | None) -> str:
+    first_page = documents.page_text(turn.settings, collection, passage.source_file or "", 1) or ""
+    return f"{passage.source_file} {first_page[:_COVER_CHARS]}"
 
 
-def _lines(text: str) -> list[str]:
-    """Items and sentences, with the line breaks of the printed page undone."""
-    items: list[str] = []
-    wrapped = False
-    for line in text.splitlines():
-        if wrapped and not _NEW_ITEM.match(line):
-            items[-1] += line
-        else:
-            items.append(line)
-        wrapped = len(line) >= _WRAPPED_CHARS and " | " not in line
-    sentences = (" ".join(part.split()) for item in items for part in _SENTENCE_END.split(item))
-    cleaned = (_plain(re.sub(rf"^(?:(?:{_MARK})\s*)+(?!\d+%)", "", sentence)) for sentence in sentences)
-    return [line for line in cleaned if re.search("[가-힣A-Za-z]{2}", line)]
-
-
-def _opening_fit(words: list[Word], lines: list[str]) -> float:
-    """A good place to start speaks of the question itself, and so does what follows it."""
-    is_dangling = len(lines) == 1 and _IS_HEADING.search(lines[0])
-    lead = fit(words, lines[0]) * (1.15 if _IS_HEADING.search(lines[0]) else 1)
-    return (lead + fit(words, " ".join(_take(lines, _SUMMARY_CHARS)))) * (0.5 if is_dangling else 1)
-
-
-def _take(lines: list[str], room: int) -> list[str]:
-    """The first lines that fit, never ending on a question whose answer is left out."""
-    taken: list[str] = []
-    for line in lines:
-        if len(line) > room and taken and not _IS_HEADING.search(taken[0]) or len(line) > room and len(taken) > 1:
-            break
-        taken.append(line)
-        room -= len(line)
-    while len(taken) > 1 and taken[-1].endswith("?"):
-        taken.pop()
-    return taken
+def _widened(turn: Turn, passage: Evidence, collection: str | None) -> Evidence:
+    """With the lines around it on its page, since a passage can begin or end in mid-sentence."""
+    page = documents.page_text(turn.settings, collection, passage.source_file or "", passage.page) or ""
+    start = page.find(passage.text)
+    if start < 0:
+        return passage
+    opening = page.rfind("\n", 0, max(0, start - _MARGIN_CHARS)) + 1
+    closing = page.find("\n", start + len(passage.text) + _MARGIN_CHARS)
+    text = page[max(opening, start - 2 * _MARGIN_CHARS) : closing if closing > 0 else None]
+    return passage.model_copy(update={"text": text[: len(passage.text) + 4 * _MARGIN_CHARS].strip()})

@@ -6,15 +6,17 @@ from dataclasses import dataclass
 from functools import cache
 
 from core.wordlists import beside
-from ingest.guides.library import Library
+from ingest.guides import lexicon
+from ingest.guides.guide import Guide
 from ingest.guides.matching import Match
 from reasoners.embedded.counselling.words import content_words
 
 _RULES = beside(__file__)
-_SCORE_NEEDED = {0: 0.42, 1: 0.27, 2: 0.2, 3: 0.0}
-"""By the number of `maybe` words: the guide score that makes a question ours."""
-_STRANGE_SUBJECT, _ONLY_A_REMARK = 0.15, 0.25
-_ENOUGH_WORDS = 4
+_SCORE_NEEDED = [0.42, 0.25, 0.15, 0.0]
+"""By the weight of a question's hints: the guide score that makes it ours."""
+_STRANGE_SUBJECT, _ONLY_A_REMARK = 0.4, 0.25
+_STORY_WORDS = 6
+_PARTICLE = re.compile(r"[은는이가을를에도만서로고데면요다게한된던할째때임음함]$|\d|^.$")
 
 
 @dataclass(frozen=True)
@@ -22,7 +24,7 @@ class Signs:
     sure: bool
     """It has a word that belongs to one of the collections' subjects alone."""
     maybe: int
-    """How many different words it has that might."""
+    """The weight of its words that might."""
     elsewhere: bool
     asks: bool
 
@@ -40,27 +42,39 @@ def signs(question: str, collections: Sequence[str]) -> Signs:
     subjects = [_RULES["subjects"][name] for name in collections if name in _RULES["subjects"]]
     return Signs(
         sure=any(_find(subject["sure"], question) for subject in subjects),
-        maybe=sum(len(_find(subject["maybe"], question)) for subject in subjects),
+        maybe=sum(len(_find(s["maybe"], question)) + 2 * len(_find(s["likely"], question)) for s in subjects),
         elsewhere=bool(_find(_RULES["elsewhere"]["words"], question)),
         asks=bool(_find(_RULES["asking"]["words"], question)),
     )
 
 
-def is_ours(question: str, found: Signs, matches: Sequence[Match], library: Library) -> bool:
+def is_ours(question: str, found: Signs, matches: Sequence[Match]) -> bool:
     """Without a `sure` word, the fewer the hints, the better a guide must match."""
     if found.sure:
         return True
-    if not matches or (found.elsewhere and found.maybe < 3):
+    is_story = len(question.split()) >= _STORY_WORDS or len(lexicon.letters(question)) >= 4 * _STORY_WORDS
+    if not matches or (found.elsewhere and not (is_story and found.maybe > 3)):
         return False
-    words = content_words(question)
-    names_the_topic = any(len(word) > 2 and word.lower() in question.lower() for word in matches[0].guide.keywords)
-    hints = min(3, found.maybe or names_the_topic)
-    if not hints and len(words) < _ENOUGH_WORDS:
+    guide = matches[0].guide
+    names_the_topic = any(len(word) > 2 and word.lower() in question.lower() for word in guide.keywords)
+    # A story gives itself away by what happens in it: something is given back, mended or put off.
+    hints = found.maybe + (is_story and len(lexicon.terms(question)) > 2) or names_the_topic
+    if not hints and not is_story:
         return False
-    # In 여권 갱신 or 미술품 경매, the word that opens the question is one that no guide knows.
-    is_strange = bool(words) and not library.matcher.knows(words[0].stem)
-    is_remark = not found.asks and len(words) > 1 and not names_the_topic
-    return matches[0].score >= _SCORE_NEEDED[hints] + is_strange * _STRANGE_SUBJECT + is_remark * _ONLY_A_REMARK
+    is_remark = not (found.asks or is_story or names_the_topic) and len(content_words(question)) > 1
+    needed = _SCORE_NEEDED[min(hints, len(_SCORE_NEEDED) - 1)] + is_remark * _ONLY_A_REMARK
+    return matches[0].score >= needed + _opens_with_a_stranger(question, guide, is_story) * _STRANGE_SUBJECT
+
+
+def _opens_with_a_stranger(question: str, guide: Guide, is_story: bool) -> bool:
+    """In 여권 갱신 or 한우 경매, a bare noun that the guide never uses says what the borrowed word is about."""
+    first, *rest = question.lower().split()
+    if not rest or _PARTICLE.search(first) or not content_words(first) or signs(first, [guide.collection]).maybe:
+        return False
+    if is_story and not any(signs(word, [guide.collection]).maybe for word in rest[:1]):
+        return False
+    known = lexicon.letters(guide.everything)
+    return lexicon.letters(first)[:3] not in known and not _find(_RULES["openers"]["words"], first)
 
 
 def unknowable(question: str) -> str | None:

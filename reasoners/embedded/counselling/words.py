@@ -3,10 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from core.wordlists import beside
 from ingest.guides import lexicon
+from reasoners.embedded import quoting
 
-_EMPTY, _ENDING = (re.compile(beside(__file__)[name]) for name in ("empty", "ending"))
+_WORD = re.compile("[가-힣]{2,}|[a-z]{2,}")
 _LONGEST = 5
 _MOST_WORDS = 60
 
@@ -24,8 +24,7 @@ class Word:
 
 
 def content_words(question: str) -> list[Word]:
-    words = [word for word in re.findall(r"[가-힣]{2,}|[a-z]{2,}", question.lower()) if not _EMPTY.match(word)]
-    stems = list(dict.fromkeys(_ENDING.sub("", word) for word in words))[:_MOST_WORDS]
+    stems = [stem for stem, *_ in quoting.subjects(question) if _WORD.fullmatch(stem)][:_MOST_WORDS]
     return [Word(stem, frozenset(lexicon.terms(stem))) for stem in stems]
 
 

@@ -12,16 +12,18 @@ from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from ingest import documents, guides
 from ingest.guides.library import Library, load
 from ingest.guides.matching import Match, is_commercial
-from reasoners.embedded.counselling import follow_up, from_guide, from_law, from_passages, scope
+from reasoners.embedded.counselling import confidence, follow_up, from_guide, from_law, from_passages, scope
 from reasoners.embedded.counselling.wording import WORDING, say
 from reasoners.embedded.counselling.words import Word, content_words, fit
 
 _LAW, _DOCUMENTS = "search_korean_law", "search_vector_store"
-ANSWERS, CONFIDENT = 0.2, 0.33
-"""Guide scores: enough to answer from, and enough to prefer the guide to a fitting passage or article."""
-RIVAL = 0.86
+_CONFIDENT = 0.33
+"""A guide with this score is preferred to an article that has the question's words."""
+_RIVAL = 0.83
 """A guide that scores this share of the best one's is shown beside it."""
-_PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.68, 0.4, 0.55, 0.85
+_WHOLLY, _PASSAGE_MARGIN = 0.8, 0.2
+_PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
+_ENOUGH_LETTERS = 7
 _PASSAGES = 8
 
 
@@ -31,6 +33,8 @@ class _Reading:
 
     query: str
     matches: list[Match] = field(default_factory=list)
+    apt: list[Match] = field(default_factory=list)
+    """Those to answer from."""
     ours: bool = True
     """False when only an ingested document could make it our subject."""
     follows: bool = False
@@ -49,11 +53,11 @@ def plan(turn: Turn) -> Plan | None:
         if _LAW in tools and reading.ours:
             calls.append(ToolCall(tool=_LAW, args={"query": reading.query}))
         if _DOCUMENTS in tools and not reading.style:
-            wanted = {"query": reading.query, "top_k": _PASSAGES}
+            wanted = {"query": from_passages.without_document_names(reading.query), "top_k": _PASSAGES}
             calls += [ToolCall(tool=_DOCUMENTS, args={**wanted, "collection": c}) for c in turn.profile.collections]
     return Plan(
         refine_question=reading.query,
-        intention=reading.matches[0].guide.title if reading.ours and _score(reading) >= ANSWERS else "자료 검색",
+        intention=reading.apt[0].guide.title if reading.apt else "자료 검색",
         tool_plan=calls,
         follows=reading.follows,
         notes={"reading": reading},
@@ -67,8 +71,8 @@ def _as_new_question(turn: Turn, library: Library) -> _Reading | None:
     hinted = signs.sure or (signs.maybe > 0 and not signs.elsewhere)
     if hinted and (kind := scope.unknowable(question)):
         return _Reading(question, matches, unknowable=kind)
-    if scope.is_ours(question, signs, matches, library):
-        return _Reading(question, matches)
+    if scope.is_ours(question, signs, matches):
+        return _Reading(question, matches, _apt(turn, matches))
     has_documents = _DOCUMENTS in turn.profile.tools and set(collections) & set(documents.collections(turn.settings))
     return _Reading(question, ours=False) if has_documents and content_words(question) else None
 
@@ -87,17 +91,17 @@ def _as_follow_up(turn: Turn, library: Library) -> _Reading | None:
             return _Reading(f"{question} {last.question[:200]}", ours=False, follows=True)
         return None
     if style := follow_up.restyling(question):
-        return _Reading(guide.title, [Match(guide, 1)], follows=True, style=style)
+        return _Reading(guide.title, apt=[Match(guide, 1)], follows=True, style=style)
     matches = follow_up.other_premises(question, guide, library)
     if matches is None:
         is_fragment = signs.asks and follow_up.is_short(question) and not signs.sure
         if not (is_fragment or follow_up.continues(question)):
             return None
         matches = follow_up.in_context(question, guide, library)
-        if not matches and not signs.sure:
+        if not matches or not follow_up.covers(question, matches[0].guide):
             return None
     topic = matches[0].guide.title if matches else guide.title
-    return _Reading(f"{topic}: {question}"[:2000], matches, follows=True)
+    return _Reading(f"{topic}: {question}"[:2000], matches, matches[:1], follows=True)
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
@@ -105,47 +109,41 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     if reading.unknowable:
         return _unknown(reading.unknowable, reading.matches)
     found = [evidence for observation in seen for evidence in observation.result.evidence]
-    matching = [e for match in reading.matches if match.score >= ANSWERS and (e := _guide(turn, match, found))]
+    best = reading.apt[0] if reading.apt else None
+    matching = [evidence for match in reading.apt if (evidence := _guide(turn, match, found))]
     if reading.style and matching:
         return (from_guide.easier if reading.style == "easier" else from_guide.fuller)(matching[0])
 
-    asked = from_passages.without_document_names(turn.question)
-    words = content_words(asked)
-    passages = from_passages.ranked(turn, words, seen)
-    guide_fit = fit(words, _all_of(reading.matches[0])) if matching else 0
-    if passages and _passage_answers(passages[0].fit, reading, words, guide_fit, named=asked != turn.question):
-        elsewhere = (p for p in passages[1:] if p.evidence.page != passages[0].evidence.page)
-        second = next((p for p in elsewhere if p.fit >= max(_PASSAGE_ANSWERS, passages[0].fit - 0.1)), None)
-        return from_passages.answer(passages[0], second)
+    words = _words(turn)
+    is_confident = best is not None and best.score >= _CONFIDENT
+    guide_fit = fit(words, best.guide.everything) if best else 0
+    quotes = from_passages.choose(turn, turn.question, seen)
+    if quotes.passages and _document_answers(quotes, reading, words, guide_fit):
+        adds_the_rule = is_confident and guide_fit >= _WHOLLY and not quotes.named
+        return from_passages.answer(quotes.passages, matching[0] if adds_the_rule else None)
     if not reading.ours:
         return Draft(text="", status="out_of_scope")
-    if _score(reading) < CONFIDENT and not reading.follows:
-        quotable = [e for e in found if e.kind in ("statute", "case", "interpretation")]
-        clear = from_law.clearest(words, quotable)
-        if clear and guide_fit < 0.8:
-            return from_law.answer(*clear)
-    if not matching:
-        failures = [observation.result.summary for observation in seen if not observation.result.ok]
-        return _unknown("weak", reading.matches, failures)
-
-    best = reading.matches[0]
-    close = {m.guide.id for m in reading.matches[1:2] if m.score >= RIVAL * best.score and not reading.follows}
-    added = passages[0] if passages and passages[0].fit >= _PASSAGE_ADDS else None
+    if not (is_confident or reading.follows or guide_fit >= _WHOLLY) and (clear := from_law.clearest(words, found)):
+        return from_law.answer(*clear)
+    if best is None or not matching:
+        return _unknown("weak", reading.matches, [o.result.summary for o in seen if not o.result.ok])
     return from_guide.answer(
         matching[0],
         words,
-        rivals=[guide for guide in matching if guide.guide in close],
-        passage=(added.evidence, from_passages.aside(added)) if added else None,
+        rivals=matching[1:],
+        passage=from_passages.aside([p for p in quotes.passages if p.coverage >= _PASSAGE_ADDS]),
         caution=say("for_a_home") if best.guide.applies_to == "주택" and is_commercial(turn.question) else None,
     )
 
 
-def _score(reading: _Reading) -> float:
-    return reading.matches[0].score if reading.matches else 0
+def _words(turn: Turn) -> list[Word]:
+    return content_words(from_passages.without_document_names(turn.question))
 
 
-def _all_of(match: Match) -> str:
-    return " ".join([match.guide.title, match.guide.body, *match.guide.keywords, *match.guide.asks])
+def _apt(turn: Turn, matches: Sequence[Match]) -> list[Match]:
+    """Of the best match and its near equals, those that are about the question."""
+    words, close = _words(turn), [match for match in matches if match.score >= _RIVAL * matches[0].score]
+    return [match for match in close if confidence.answers(turn.question, words, match)][:2]
 
 
 def _guide(turn: Turn, match: Match, found: Sequence[Evidence]) -> Evidence | None:
@@ -154,13 +152,18 @@ def _guide(turn: Turn, match: Match, found: Sequence[Evidence]) -> Evidence | No
     return returned or guides.get(turn.settings, match.guide.id)
 
 
-def _passage_answers(share: float, reading: _Reading, words: list[Word], guide_fit: float, *, named: bool) -> bool:
-    if named:
+def _document_answers(quotes: from_passages.Quotes, reading: _Reading, words: list[Word], guide_fit: float) -> bool:
+    share = max(passage.coverage for passage in quotes.passages)
+    if quotes.named:
         return share >= (_PASSAGE_NAMED if reading.ours else _PASSAGE_ADDS)
     if not reading.ours and not reading.follows:
-        return share >= _PASSAGE_UNPROMPTED - 0.05 * min(3, len(words) - 2) and sum(w.weight for w in words) >= 7
-    margin = 0.3 if _score(reading) >= CONFIDENT else 0.15
-    return share >= _PASSAGE_ANSWERS and share >= guide_fit + margin
+        # A long document has any two words somewhere, so small talk needs more than a match.
+        return share >= _PASSAGE_UNPROMPTED and sum(word.weight for word in words) >= _ENOUGH_LETTERS
+    if not reading.apt:
+        return share >= _PASSAGE_ANSWERS
+    quote, guide = quotes.passages[0].quote, reading.apt[0].guide.everything
+    goes_further = any(len(w.stem) > 2 and w.stem in quote and not w.terms and w.stem not in guide for w in words)
+    return share >= _PASSAGE_ANSWERS and (share >= guide_fit + _PASSAGE_MARGIN or goes_further)
 
 
 def _unknown(kind: str, matches: Sequence[Match], failures: Sequence[str] = ()) -> Draft:
