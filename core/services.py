@@ -1,5 +1,6 @@
 """What a graph needs from outside its state. Nothing is opened before its first use."""
 
+import logging
 from collections.abc import Callable
 from functools import cached_property
 
@@ -7,6 +8,9 @@ from core.reasoning import Reasoner
 from core.settings import Settings
 from core.storage import open_locks
 from core.storage.locks import Locks
+
+# Otherwise Python prints our warnings into the terminal of a program that has not set up logging.
+logging.getLogger("jipsabu").addHandler(logging.NullHandler())
 
 
 class Services:

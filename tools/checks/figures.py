@@ -36,6 +36,7 @@ _NATIVE = {
 }
 _NATIVE |= {"열": 10, "열한": 11, "열두": 12}
 _SINO = dict(zip("일이삼사오육칠팔구십", range(1, 11), strict=True))
+_SINO_TENS = "[이삼사오육칠팔구]?십[일이삼사오육칠팔구]?|[일이삼사오육칠팔구]"
 _WORDS = "|".join(sorted(_NATIVE, key=len, reverse=True))
 _NAMED_DAYS = {"이틀": 2, "사흘": 3, "나흘": 4, "닷새": 5, "열흘": 10, "보름": 15, "일주일": 7}
 _UNITS = {"번": "회", "차례": "회", "m2": "㎡", "m²": "㎡", "제곱미터": "㎡", "살": "세"}
@@ -57,6 +58,11 @@ _Reader = Callable[[re.Match[str]], tuple[FigureKind, Decimal | Day, str]]
 
 def _number(match: re.Match[str], group: int = 1) -> Decimal:
     return Decimal(match[group].replace(",", "") + (match[group + 1] or ""))
+
+
+def _sino(word: str) -> Decimal:
+    tens, has_ten, ones = word.rpartition("십")
+    return Decimal((_SINO.get(tens, 1) * 10 if has_ten else 0) + _SINO.get(ones, 0))
 
 
 def _day(match: re.Match[str]) -> tuple[FigureKind, Day, str]:
@@ -101,6 +107,8 @@ _PATTERNS: list[tuple[str, _Reader]] = [
     ),
     (rf"(?<![가-힣])([{''.join(_SINO)}])(?: ?(개월)|(년))", lambda m: _period(_SINO[m[1]], m[2] or m[3])),
     (rf"(?<![가-힣])({'|'.join(_NAMED_DAYS)})", lambda m: _period(_NAMED_DAYS[m[1]], "일")),
+    (rf"(?<![가-힣])({_SINO_TENS}) ?(?:퍼센트|프로(?![그젝세필]))", lambda m: ("percent", _sino(m[1]), "")),
+    (r"(?<![가-힣])([이삼육구]십|십[사오]) ?일", lambda m: _period(_sino(m[1]), "일")),
     (r"(?<![가-힣])반년", lambda _: _period(6, "개월")),
     (
         rf"{_N}\s{{0,2}}(회|차례|기(?=[의 분를에가])|점|배(?!당)|㎡|m2|m²|제곱미터|시간|세(?![대입금액])|살)",

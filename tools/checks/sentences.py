@@ -9,7 +9,7 @@ from ingest.laws.citations import Citation, find_citations
 from tools.checks.figures import Figure, blank, find_figures
 
 _BOUNDARY = re.compile(r"(?<=[가-힣)][.?!])\s+(?!\()")
-_NEAR_CHARS = 9
+_NEAR_CHARS, _SCAN_CHARS = 9, 60
 _MIN_CLAUSE_CHARS = 6
 Article = tuple[str | None, str]
 
@@ -138,6 +138,8 @@ def _pairs(letters: str) -> frozenset[str]:
 
 
 def _near(plain: str, figure: Figure) -> frozenset[str]:
-    before = _letters(plain[: figure.start].rpartition("§")[2])[-_NEAR_CHARS:]
-    after = _letters(plain[figure.end :].partition("§")[0])[:_NEAR_CHARS]
+    before = _letters(plain[max(figure.start - _SCAN_CHARS, 0) : figure.start].rpartition("§")[2])[
+        -_NEAR_CHARS:
+    ]
+    after = _letters(plain[figure.end : figure.end + _SCAN_CHARS].partition("§")[0])[:_NEAR_CHARS]
     return _pairs(f"{before}§") | _pairs(f"§{after}")
