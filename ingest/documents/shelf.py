@@ -106,7 +106,7 @@ class Shelf:
             with FileLock(self.folder / "lock", timeout=seconds):
                 yield
         except Timeout:
-            raise BusyError("다른 작업이 문서를 색인하고 있습니다. 끝난 뒤에 다시 시도해 주세요.") from None
+            raise BusyError("다른 작업이 색인 중입니다. 끝난 뒤에 다시 시도해 주세요.") from None
         except OSError as error:
             full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
             raise StorageError(

@@ -18,12 +18,8 @@ INGEST_SECONDS, INGEST_OCR_PAGES = 1800, 200
 OCR_PAGE_SECONDS = 45
 
 
-class TooSlowError(InputError):
-    """The file may be sound: it needs more time than this caller has."""
-
-
 def too_slow() -> InputError:
-    return TooSlowError(
+    return InputError(
         "제한 시간 안에 파일을 읽지 못했습니다. "
         "쪽수를 줄이거나, 글자가 선택되는 PDF나 복사한 글을 사용해 주세요."
     )

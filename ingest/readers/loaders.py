@@ -10,6 +10,7 @@ from langchain_core.documents import Document
 
 # unstructured reports its use to its makers unless this is set before it is imported.
 os.environ["DO_NOT_TRACK"] = os.environ.get("DO_NOT_TRACK", "").strip() or "true"
+os.environ.setdefault("UNSTRUCTURED_DISABLE_NOTICE", "1")  # An advertisement.
 with warnings.catch_warnings():
     warnings.filterwarnings("ignore", message=".*being sunset", category=DeprecationWarning)
     from langchain_community.document_loaders.unstructured import UnstructuredBaseLoader

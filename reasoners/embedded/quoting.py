@@ -162,11 +162,6 @@ def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[
     return chosen
 
 
-def best_sentences(question: str, text: str, limit: int = 2) -> list[str]:
-    """Of one passage, best first. Empty when no sentence has a word of the question."""
-    return [quote.text for quote in best_quotes(question, [text], limit)]
-
-
 def as_text(text: str) -> str:
     """A document's words made safe for a Markdown line: no link, picture, tag, code or emphasis."""
     text = re.sub(r"([*`]|<(?=[A-Za-z/!])|(?<=\])\(|~(?=~))", r"\\\1", " ".join(text.split()))

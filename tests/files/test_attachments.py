@@ -75,5 +75,6 @@ def test_wrapped_lines_are_joined_inside_and_between_words():
 
 def test_a_caption_brings_its_list():
     text = "입주 준비물\n- 신분증\n- 잔금 영수증\n\n주차 등록은 나중에 합니다."
-    assert quoting.best_sentences("입주 준비물이 뭐예요?", text) == ["입주 준비물 - 신분증 - 잔금 영수증"]
-    assert quoting.best_sentences("수영장은요?", text) == []
+    (quote,) = quoting.best_quotes("입주 준비물이 뭐예요?", [text])
+    assert quote.text == "입주 준비물 - 신분증 - 잔금 영수증"
+    assert quoting.best_quotes("수영장은요?", [text]) == []

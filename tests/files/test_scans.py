@@ -6,7 +6,7 @@ import pytest
 from PIL import Image
 
 from core.errors import InputError
-from ingest.readers import Budget, read_bytes
+from ingest.readers import Budget, ocr, read_bytes
 from tests import needs
 from tests.files.samples import pdf, picture, saved, shown, write
 
@@ -64,6 +64,11 @@ def test_spaced_out_cells_of_a_scanned_table_stay_on_their_row():
     (row,) = [line for line in page.text.splitlines() if "120,000,000" in line]
     assert row.split()[0] == "1"
     assert "채권최고액" in row
+
+
+def test_one_image_is_recognised_as_it_is():
+    needs.program("tesseract")
+    assert "25일까지" in ocr.recognise(picture(["관리비는 매월 25일까지 납부합니다."]))
 
 
 def test_a_photo_taken_sideways_is_turned():

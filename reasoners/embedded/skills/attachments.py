@@ -11,7 +11,7 @@ from core.wordlists import beside
 from reasoners.embedded import quoting, sentences
 
 _TOOL, _PASSAGES, _OUTLINE, _FOLLOWS = "search_attachments", 16, 12, 0.7
-_SURE_GUIDE = 0.4
+_SURE_GUIDE, _CONCERNS = 0.4, 0.4
 
 
 def _say(name: str, /, **values: str) -> str:
@@ -62,7 +62,7 @@ def plan(turn: Turn) -> Plan | None:
         elif re.search(beside(__file__)["defines"], turn.question) and _is_for_the_guides(turn):
             is_ours = False
         elif new:
-            is_ours = _is_answered_by(new, subject, quoting.ANSWERS) or not _is_for_the_guides(turn)
+            is_ours = _is_answered_by(new, subject, _CONCERNS) or not _is_for_the_guides(turn)
         else:  # A file from some turns ago does not outrank a guide written for the question.
             is_ours = _is_answered_by(ordinary, subject, _FOLLOWS) and (
                 follows or not _is_for_the_guides(turn)
