@@ -45,9 +45,11 @@ JOIN DimProductSubcategory USING (ProductSubcategoryKey) JOIN DimProductCategory
 JOIN DimSalesTerritory USING (SalesTerritoryKey) JOIN DimPromotion USING (PromotionKey)
 LEFT JOIN DimCustomer c USING (CustomerKey) LEFT JOIN DimReseller r USING (ResellerKey)
 LEFT JOIN DimGeography g ON g.GeographyKey = IFNULL(c.GeographyKey, r.GeographyKey);
-CREATE TEMP VIEW i AS SELECT substr(occurred_at, 1, 10) d, substr(occurred_at, 12, 2) h, status = 'ERROR' bad, *
+CREATE TEMP VIEW i AS
+SELECT substr(occurred_at, 1, 10) d, substr(occurred_at, 12, 2) h, status = 'ERROR' bad, *
 FROM interface_log JOIN interfaces USING (interface_id);
-CREATE TEMP VIEW s AS SELECT substr(measured_at, 1, 10) d, substr(measured_at, 12, 2) h, * FROM server_metrics;
+CREATE TEMP VIEW s AS
+SELECT substr(measured_at, 1, 10) d, substr(measured_at, 12, 2) h, * FROM server_metrics;
 CREATE TEMP VIEW e AS SELECT substr(occurred_at, 1, 10) d, * FROM server_log;
 """.format(
     "ProductKey, PromotionKey, SalesTerritoryKey, OrderDateKey, OrderDate, SalesOrderNumber, SalesAmount,"
@@ -128,7 +130,9 @@ def main(arguments: list[str]) -> None:
         graph = build_graph(settings)
         with closing(reference(settings)) as db:
             for number, case in enumerate(c for c in cases(SHARED) if not sets or c.set in sets):
-                config: Any = {"configurable": {"user_id": "bench", "thread_id": f"t{number}", "profile": "analyst"}}
+                config: Any = {
+                    "configurable": {"user_id": "bench", "thread_id": f"t{number}", "profile": "analyst"}
+                }
                 for question in case.turns:
                     start = time.perf_counter()
                     answer = graph.invoke({"question": question}, config)["answer"]
@@ -139,10 +143,14 @@ def main(arguments: list[str]) -> None:
                     text = answer["text"] if "-v" in arguments else answer["text"].partition("\n")[0]
                     print(f"[{result}] {' >> '.join(case.turns)}\n    {text}")
     for name, counts in tally.items():
-        print(f"{name}: {counts.total()} questions, " + ", ".join(f"{n} {kind}" for kind, n in counts.most_common()))
+        print(
+            f"{name}: {counts.total()} questions, "
+            + ", ".join(f"{n} {kind}" for kind, n in counts.most_common())
+        )
     print(f"median turn: {1000 * statistics.median(times):.0f} ms")
     lines = (SHARED / "databases" / "works_cycles_questions.jsonl").read_text("utf-8").splitlines()
-    print(f"guard: {sum(_passes_guard(json.loads(line)['sql']) for line in lines)} of {len(lines)} real queries pass")
+    passed = sum(_passes_guard(json.loads(line)["sql"]) for line in lines)
+    print(f"guard: {passed} of {len(lines)} real queries pass")
 
 
 if __name__ == "__main__":

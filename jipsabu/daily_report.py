@@ -27,9 +27,13 @@ def run(graph: GuardedGraph, profile: str) -> Iterator[tuple[str, Json]]:
     """The conversation is deleted afterwards: the report is its record."""
     questions = load_profile(graph.settings, profile).daily_questions
     if not questions:
-        raise InputError(f"'{profile}' 프로필에는 daily_questions가 없습니다. 프로필 파일에 질문을 적어 주세요.")
+        raise InputError(
+            f"'{profile}' 프로필에는 daily_questions가 없습니다. 프로필 파일에 질문을 적어 주세요."
+        )
     thread = f"report-{uuid.uuid4().hex}"
-    config: RunnableConfig = {"configurable": {"user_id": LOCAL_USER, "thread_id": thread, "profile": profile}}
+    config: RunnableConfig = {
+        "configurable": {"user_id": LOCAL_USER, "thread_id": thread, "profile": profile}
+    }
     try:
         for question in questions:
             yield question, graph.invoke({"question": question}, config)["answer"]

@@ -9,7 +9,9 @@ from tools.base import Args, tool
 
 
 class Question(Args):
-    question: str = Field(min_length=1, max_length=MAX_QUESTION_CHARS, description="A short question in Korean.")
+    question: str = Field(
+        min_length=1, max_length=MAX_QUESTION_CHARS, description="A short question in Korean."
+    )
 
 
 @tool(Question, seconds=30)

@@ -24,7 +24,11 @@ def describe_database(args: Subject, turn: Turn) -> ToolResult:
     if not known:
         return ToolResult.failure("등록된 데이터베이스가 없습니다. `jipsabu db add`로 등록해 주세요.")
     question = args.question or turn.question
-    best = [registry.get(turn.settings, args.database, offered)] if args.database else choice.by_keyword(question, known)
+    best = (
+        [registry.get(turn.settings, args.database, offered)]
+        if args.database
+        else choice.by_keyword(question, known)
+    )
     if len(best) > 1:
         best = [d for d in best if d.name == (turn.last_query or {}).get("database")] or best
     database = None
@@ -33,5 +37,9 @@ def describe_database(args: Subject, turn: Turn) -> ToolResult:
     if database is None:
         evidence = Evidence(kind="fact", title="등록된 데이터베이스", text=describing.overview(known))
         return ToolResult(summary=f"데이터베이스 {len(known)}개", evidence=[evidence])
-    evidence = Evidence(kind="fact", title=database.title, text=describing.describe(database, question, known))
-    return ToolResult(summary=f"{database.title} 선택", evidence=[evidence], data={"database": database.name})
+    parts = describing.describe(database, question, known)
+    return ToolResult(
+        summary=f"{database.title} 선택",
+        evidence=[Evidence(kind="fact", title=database.title, text=part) for part in parts],
+        data={"database": database.name},
+    )

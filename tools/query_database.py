@@ -1,5 +1,6 @@
 """Runs one read-only query and gives its result the form asked for."""
 
+import re
 from typing import Literal
 
 from pydantic import Field
@@ -13,7 +14,9 @@ _EVIDENCE_ROWS = 40
 
 class Statement(Args):
     database: str = Field(max_length=40, description="The name that describe_database gave.")
-    sql: str = Field(description="One SELECT. Put label columns first, and compute and round every figure here.")
+    sql: str = Field(
+        description="One SELECT. Put label columns first, and compute and round every figure here."
+    )
     form: Literal["sentence", "table", "pivot", "bar", "line", "pie", "chart"] = Field(
         default="table",
         description="As the user asked; `chart` when no type is named. For `pivot` select the row key, the "
@@ -35,7 +38,10 @@ def query_database(args: Statement, turn: Turn) -> ToolResult:
         shaped = shapes.shape(found, args.form, args.title, shapes.guess_layout(found))
     text = "조건에 맞는 기록이 없습니다(0행)."
     if found.rows:
-        text = f"조회 결과는 {len(found.rows):,}행입니다.\n\n{display.markdown(shaped.table or found, _EVIDENCE_ROWS, 4)}"
+        rows = display.markdown(shaped.table or found, _EVIDENCE_ROWS, places=4)
+        text = f"조회 결과는 {len(found.rows):,}행입니다.\n\n{rows}"
+    if dates := dict.fromkeys(re.findall(r"'(\d{4}-\d\d(?:-\d\d)?)", args.sql)):
+        text += f"\n\n쿼리에 쓰인 날짜: {', '.join(dates)}"
     return ToolResult(
         summary=f"{database.title}: {len(found.rows):,}행",
         evidence=[Evidence(kind="query", title=database.title, text=text)],

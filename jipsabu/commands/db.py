@@ -41,7 +41,9 @@ def list_databases(as_json: bool) -> None:
         for d in found
     ]
     lines = [f"{d['name']}\t{d['title']}\t{d['location']}" for d in listed]
-    click.echo(json.dumps(listed, ensure_ascii=False) if as_json else "\n".join(lines) or "데이터베이스가 없습니다.")
+    click.echo(
+        json.dumps(listed, ensure_ascii=False) if as_json else "\n".join(lines) or "데이터베이스가 없습니다."
+    )
 
 
 @command.command()

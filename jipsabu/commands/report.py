@@ -26,7 +26,9 @@ def command(output: Path | None, profile: str) -> None:
     try:
         output.write_text(daily_report.render(answers, graph.settings.now()), "utf-8")
     except OSError as error:
-        raise InputError(f"{output}에 쓸 수 없습니다({error.strerror}). 다른 경로를 지정해 주세요.") from error
+        raise InputError(
+            f"{output}에 쓸 수 없습니다({error.strerror}). 다른 경로를 지정해 주세요."
+        ) from error
     click.echo(output)
     if any(answer["status"] != "answered" for _, answer in answers):
         raise click.ClickException("답하지 못한 질문이 있습니다. 보고서에서 해당 항목을 확인해 주세요.")

@@ -71,7 +71,9 @@ def _store(settings: Settings, name: str, sheets: Mapping[str, Sheet]) -> Databa
     try:
         with registry.replacing(settings, path) as scratch, closing(sqlite3.connect(scratch)) as db, db:
             for table, (columns, rows) in sheets.items():
-                typed = (f"{quote(c)} {_column_type([row[i] for row in rows])}" for i, c in enumerate(columns))
+                typed = (
+                    f"{quote(c)} {_column_type([row[i] for row in rows])}" for i, c in enumerate(columns)
+                )
                 db.execute(f"CREATE TABLE {quote(table)} ({', '.join(typed)})")
                 db.executemany(
                     f"INSERT INTO {quote(table)} VALUES ({', '.join('?' * len(columns))})",
@@ -111,7 +113,9 @@ def _register(database: Database, described: Catalogue | None = None) -> Databas
     edited = own.exists() and (not drafted.exists() or drafted.read_bytes() != own.read_bytes())
     tables = drafting.read_schema(database)
     if not tables:
-        raise InputError("이 데이터베이스에는 읽을 수 있는 테이블이 없습니다. 파일이나 계정의 권한을 확인해 주세요.")
+        raise InputError(
+            "이 데이터베이스에는 읽을 수 있는 테이블이 없습니다. 파일이나 계정의 권한을 확인해 주세요."
+        )
     if not (edited and _fits(database, own)):
         shipped = (registry.SHIPPED / f"{sample}.toml" for sample in registry.SAMPLES)
         if described is None and (known := next((p for p in shipped if _fits(database, p)), None)):

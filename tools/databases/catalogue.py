@@ -143,7 +143,7 @@ def dumps(catalogue: Catalogue) -> str:
         ordered = sorted(fields, key=lambda key: key != "name")
         return "\n".join([heading, *(f"{key} = {_toml(fields[key])}" for key in ordered)])
 
-    head = f"# Add the words that people use, and correct the measures: see docs/analyst.md.\nversion = {VERSION}"
+    head = f"# Add the words that people use, and check the measures: docs/analyst.md\nversion = {VERSION}"
     blocks = [block(head, catalogue, "tables", "measures", "dimensions")]
     blocks += [block(f"[tables.{_toml(name)}]", source) for name, source in catalogue.tables.items()]
     blocks += [block("[[measures]]", measure) for measure in catalogue.measures]

@@ -51,8 +51,19 @@ def _axes(form: str, points: Sequence[Point], titles: Titles, in_time: bool) -> 
         ticks["values"] = labels[:: -(-len(labels) // _MAX_TICKS)]
     along, across = ("y", "x") if sideways else ("x", "y")
     encoding: Json = {
-        along: {"field": "label", "type": "ordinal", "sort": None, "title": titles.axis or None, "axis": ticks},
-        across: {"field": "value", "type": "quantitative", "title": titles.measure or None, "axis": {"format": ",~f", "tickCount": 5}},
+        along: {
+            "field": "label",
+            "type": "ordinal",
+            "sort": None,
+            "title": titles.axis or None,
+            "axis": ticks,
+        },
+        across: {
+            "field": "value",
+            "type": "quantitative",
+            "title": titles.measure or None,
+            "axis": {"format": ",~f", "tickCount": 5},
+        },
     }
     if len(series) > 1:
         encoding["color"] = _colour("series", series, titles.legend)
@@ -71,7 +82,9 @@ def spec(form: str, points: Sequence[Point], titles: Titles, *, in_time: bool) -
         "$schema": "https://vega.github.io/schema/vega-lite/v5.json",
         "title": titles.chart,
         "width": 300 if form == "pie" else 520,
-        "height": min(900, max(160, len(points) * (14 if "yOffset" in encoding else 26))) if sideways else 280,
+        "height": min(900, max(160, len(points) * (14 if "yOffset" in encoding else 26)))
+        if sideways
+        else 280,
         "data": {"values": values},
         "mark": mark,
         "encoding": encoding,

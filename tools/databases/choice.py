@@ -39,5 +39,7 @@ def by_meaning(settings: Settings, question: str, databases: Sequence[Database])
         vectors = model.embed([question, *described])
     except JipsabuError:
         return None
-    ranked = sorted(zip((vectors[1:] @ vectors[0]).tolist(), range(len(databases)), strict=True), reverse=True)
+    ranked = sorted(
+        zip((vectors[1:] @ vectors[0]).tolist(), range(len(databases)), strict=True), reverse=True
+    )
     return databases[ranked[0][1]] if ranked[0][0] - ranked[1][0] >= _CLEAR_LEAD else None

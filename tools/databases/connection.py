@@ -84,12 +84,14 @@ def connect(database: Database) -> Iterator[Connection]:
             if database.dialect == "postgresql":
                 connection.exec_driver_sql("SET TRANSACTION READ ONLY")
                 connection.exec_driver_sql("SET LOCAL standard_conforming_strings = on")
-                connection.exec_driver_sql(f"SET LOCAL statement_timeout = {math.ceil(database.seconds * 1000)}")
+                connection.exec_driver_sql(
+                    f"SET LOCAL statement_timeout = {math.ceil(database.seconds * 1000)}"
+                )
             yield connection
         except DBAPIError as error:
             if str(error.orig) == "interrupted" or getattr(error.orig, "sqlstate", "") == "57014":
                 raise InputError(
-                    f"조회가 제한 시간 {database.seconds:g}초를 넘겨 중단했습니다. 기간이나 조건을 좁혀 주세요."
+                    f"제한 시간 {database.seconds:g}초를 넘겨 조회를 멈췄습니다. 조건을 좁혀 주세요."
                 ) from None
             raise InputError(f"SQL 실행 오류: {_cause(error, database)}") from None
 
@@ -116,12 +118,16 @@ def execute(database: Database, sql: str, cap: int = ROW_CAP) -> Table:
         if isinstance(raw, sqlite3.Connection):
             deadline = time.monotonic() + database.seconds
             raw.set_progress_handler(lambda: time.monotonic() > deadline, 10_000)
-            raw.set_authorizer(lambda action, *_: sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY)
+            raw.set_authorizer(
+                lambda action, *_: sqlite3.SQLITE_OK if action in _READING else sqlite3.SQLITE_DENY
+            )
         # On PostgreSQL a streamed result is a cursor, which takes one query and nothing else.
         options = {"stream_results": True, "no_parameters": True}
         with connection.exec_driver_sql(sql, execution_options=options) as result:
             columns, rows = list(result.keys()), result.fetchmany(cap + 1)
-    return Table(columns=columns, rows=[[_plain(v) for v in row] for row in rows[:cap]], truncated=len(rows) > cap)
+    return Table(
+        columns=columns, rows=[[_plain(v) for v in row] for row in rows[:cap]], truncated=len(rows) > cap
+    )
 
 
 def run(database: Database, sql: str, cap: int = ROW_CAP) -> Table:

@@ -66,7 +66,9 @@ def later(date: str, months: int, days: int, dialect: str) -> str:
     """`date` moved on by whole months or by days."""
     if dialect != "sqlite":
         return f"({date} + INTERVAL '{months} months {days} days')"
-    return f"date({date}, 'start of month', '+{months} months')" if months else f"date({date}, '+{days} days')"
+    return (
+        f"date({date}, 'start of month', '+{months} months')" if months else f"date({date}, '+{days} days')"
+    )
 
 
 def rounded(sql: str, places: int, dialect: str) -> str:

@@ -1,18 +1,16 @@
 """Reads a database's schema and drafts a catalogue from it."""
 
 import re
-import tomllib
 import warnings
 from collections import Counter
 from dataclasses import dataclass
-from functools import cache
-from pathlib import Path
 from typing import Any
 
 from sqlalchemy import inspect
 from sqlalchemy.exc import SAWarning
 
 from core.errors import InputError
+from core.wordlists import beside
 from tools.databases import connection
 from tools.databases.catalogue import Catalogue, Dimension, Measure, Precision, Source
 from tools.databases.dialects import quote
@@ -48,29 +46,25 @@ def read_schema(database: Database) -> dict[str, Relation]:
         }
 
 
-@cache
-def _rules() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("drafting.toml").read_text("utf-8"))
-
-
 def _parts(name: str) -> list[str]:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"\(.*?\)", "", name))
     return re.findall(r"[^\W_]+", spaced.lower())
 
 
 def _is(kind: str, name: str) -> bool:
-    return bool(re.search(_rules()["columns"][kind], " ".join(_parts(name))))
+    return bool(re.search(beside(__file__)["columns"][kind], " ".join(_parts(name))))
 
 
 def _words(name: str) -> list[str]:
     """The name as people would type it, and in Korean where each of its parts is known."""
     parts = [part for part in _parts(name) if part not in ("dim", "fact", "tb", "tbl", "english")]
-    korean = _rules()["korean"]
+    korean = beside(__file__)["korean"]
     options = [korean.get(p) or korean.get(p[:-1]) or korean.get(p[:-3] + "y") for p in parts]
     words = [" ".join(parts)]
     if options and all(options):
         words += [" ".join([*(o[0] for o in options[:-1]), last]) for last in options[-1]]
     words += [short for word in words if len(short := re.sub(r" ?(명|이름| name)$", "", word)) > 1]
+    words += [end for end in beside(__file__)["endings"] if words[0].endswith(end)][:1]
     return [word for word in dict.fromkeys(words) if word and word != name.lower()]
 
 
@@ -95,11 +89,11 @@ def _measure(table: str, name: str, sql: str) -> Measure:
     unit = re.search(r"\((.{1,4})\)$", name)
     additive = _is("additive", name) and not _is("level", name)
     return Measure(
-        name=name,
+        name=name.removesuffix(unit[0]).strip() or name if unit else name,
         table=table,
         sql=f"{'SUM' if additive else 'AVG'}({sql})",
         column=sql,
-        words=_words(name),
+        words=[name, *_words(name)] if unit else _words(name),
         unit=unit[1] if unit else "",
         additive=additive,
     )
@@ -134,8 +128,8 @@ def draft(database: Database, tables: dict[str, Relation]) -> Catalogue:
         counted = [f"{word} {end}" for word in [table, *words] for end in ("수", "개수")]
         measures.append(
             Measure(
-                name="건수", table=table, sql="COUNT(*)", words=counted, hints=_rules()["count_hints"],
-                unit="건", additive=True, default=True,
+                name="건수", table=table, sql="COUNT(*)", words=counted,
+                hints=beside(__file__)["count_hints"], unit="건", additive=True, default=True,
             )
         )  # fmt: skip
         linked = {column for own, other, _ in relation.links if other in tables for column in own}
@@ -148,11 +142,16 @@ def draft(database: Database, tables: dict[str, Relation]) -> Catalogue:
             if dated := _dated(name, kind, sql, values, database.dialect):
                 dates.append((_is("housekeeping", name), dated[1] in ("year", "month"), i, name, *dated))
                 continue
-            if name in linked or _is("private", name) or re.match("BLOB|BYTEA|JSON|ARRAY", kind):
+            surrogate = numeric and name in relation.key and len(relation.columns) > 2
+            if name in linked or surrogate or _is("private", name) or re.match("BLOB|BYTEA|JSON|ARRAY", kind):
                 continue
             if numeric and name not in relation.key and not _is("code", name):
                 measures.append(_measure(table, name, sql))
-                if len(distinct) > LISTED_VALUES or any(isinstance(value, float) for value in distinct):
+                if (
+                    measures[-1].unit
+                    or len(distinct) > LISTED_VALUES
+                    or any(isinstance(value, float) for value in distinct)
+                ):
                     continue
             entity = _parts(name) in (["name"], ["이름"], ["title"])
             listed = not numeric and len(distinct) <= LISTED_VALUES
@@ -161,14 +160,16 @@ def draft(database: Database, tables: dict[str, Relation]) -> Catalogue:
                     name=f"{table} {name}" if times[name] > 1 else name,
                     table=table,
                     sql=sql,
-                    words=list(dict.fromkeys([name, *_words(name), *([table, *words] if entity else [])])),
+                    words=[name] * (times[name] > 1) + _words(name) + ([table, *words] if entity else []),
                     values={v: [] for v in distinct if isinstance(v, str) and len(v) <= 40} if listed else {},
                     entity=entity,
                     numeric=numeric,
                 )
             )
         when = dict(zip(("date_name", "date", "precision"), min(dates)[3:], strict=True)) if dates else {}
-        sources[table] = Source.model_validate({"words": words, "joins": _joins(table, relation, tables), **when})
+        sources[table] = Source.model_validate(
+            {"words": words, "joins": _joins(table, relation, tables), **when}
+        )
     return Catalogue(
         title=database.name,
         description=f"테이블: {', '.join(tables)}"[:300],

@@ -29,8 +29,8 @@ def _select(database: Database, table: str, selected: str, cap: int) -> list[lis
     from tools.databases import connection
 
     catalogue = database.catalogue
-    sql = f"{dialects.with_clause(catalogue, [table], {})}SELECT {selected} {dialects.from_clause(catalogue, table, [])}"
-    found = connection.run(database, sql, cap)
+    select = f"SELECT {selected} {dialects.from_clause(catalogue, table, [])}"
+    found = connection.run(database, dialects.with_clause(catalogue, [table], {}) + select, cap)
     return [] if found.truncated else found.rows
 
 
@@ -44,7 +44,11 @@ def _lexicon(database: Database, stored: bool, _edition: object) -> Lexicon:
     values = {}
     for dimension in database.catalogue.dimensions if stored else ():
         try:
-            rows = [] if dimension.numeric else _select(database, dimension.table, f"DISTINCT {dimension.sql}", MAX_STORED_VALUES)
+            rows = (
+                []
+                if dimension.numeric
+                else _select(database, dimension.table, f"DISTINCT {dimension.sql}", MAX_STORED_VALUES)
+            )
         except JipsabuError:
             break  # The word stays unknown and is asked about; the query itself reports an outage.
         values[dimension.name] = [row[0] for row in rows if isinstance(row[0], str)]
@@ -61,7 +65,10 @@ def _span(database: Database, table: str, _edition: object) -> tuple[datetime, d
     if not (date := database.catalogue.tables[table].date):
         return None
     try:
-        first, last = (datetime.fromisoformat(str(v)[:19]) for v in _select(database, table, f"MIN({date}), MAX({date})", 1)[0])
+        first, last = (
+            datetime.fromisoformat(str(v)[:19])
+            for v in _select(database, table, f"MIN({date}), MAX({date})", 1)[0]
+        )
     except ValueError:
         return None
     return first, last

@@ -70,7 +70,9 @@ class Database:
 def check_name(name: str) -> str:
     name = unicodedata.normalize("NFC", name)
     if not re.fullmatch(r"[^\W\d][\w-]{0,39}", name):
-        raise InputError("데이터베이스 이름은 글자로 시작하고 글자, 숫자, _, -만 써서 40자 이내로 지어 주세요.")
+        raise InputError(
+            "데이터베이스 이름은 글자로 시작하고 글자, 숫자, _, -만 써서 40자 이내로 지어 주세요."
+        )
     return name
 
 
@@ -88,7 +90,9 @@ def replacing(settings: Settings, path: Path) -> Iterator[Path]:
         yield Path(scratch)
         os.replace(scratch, path)
     except OSError as error:
-        raise StorageError(f"{path}에 쓸 수 없습니다({error.strerror}). 권한과 빈 공간을 확인해 주세요.") from error
+        raise StorageError(
+            f"{path}에 쓸 수 없습니다({error.strerror}). 권한과 빈 공간을 확인해 주세요."
+        ) from error
     finally:
         if scratch:
             Path(scratch).unlink(missing_ok=True)
@@ -121,7 +125,9 @@ def find(settings: Settings, name: str) -> Database | None:
         location = str(path_of(settings, name, "sample.sqlite"))
         return Database(settings, name, "sqlite", location, True, True) if name in SAMPLES else None
     except (OSError, ValueError, KeyError, TypeError):
-        raise StorageError(f"{path}가 손상되었습니다. 이 파일을 지우고 `jipsabu db add`로 다시 등록해 주세요.") from None
+        raise StorageError(
+            f"{path}가 손상되었습니다. 이 파일을 지우고 `jipsabu db add`로 다시 등록해 주세요."
+        ) from None
 
 
 def databases(settings: Settings, offered: Sequence[str] = ("*",)) -> list[Database]:
@@ -134,7 +140,9 @@ def databases(settings: Settings, offered: Sequence[str] = ("*",)) -> list[Datab
 def get(settings: Settings, name: str, offered: Sequence[str] = ("*",)) -> Database:
     known = {database.name: database for database in databases(settings, offered)}
     if name not in known:
-        raise InputError(f"그런 이름의 데이터베이스는 없습니다. 다음 중에서 골라 주세요: {', '.join(known) or '없음'}")
+        raise InputError(
+            f"그런 이름의 데이터베이스는 없습니다. 다음 중에서 골라 주세요: {', '.join(known) or '없음'}"
+        )
     return known[name]
 
 

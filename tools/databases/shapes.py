@@ -10,7 +10,9 @@ from tools.databases.chart_specs import Point
 from tools.databases.display import is_number
 
 MAX_BARS, MAX_SERIES, MAX_SLICES, MAX_PIVOT_COLUMNS = 40, 12, 12, 60
-_TIME_NAME = re.compile(r"(?i:year|month|date|day|hour|quarter|week|period)|연도|년|월$|분기|날짜|일자|시간대")
+_TIME_NAME = re.compile(
+    r"(?i:year|month|date|day|hour|quarter|week|period)|연도|년|월$|분기|날짜|일자|시간대"
+)
 
 
 @dataclass
@@ -37,10 +39,19 @@ def guess_layout(table: Table) -> Layout:
     timed = [
         i
         for i in places[:-1]
-        if all(re.match(r"(19|20)\d\d($|[-년])", str(row[i])) for row in table.rows) and i not in numeric
-        or (_TIME_NAME.search(table.columns[i]) and all(isinstance(row[i], str) or (isinstance(row[i], int) and row[i] < 2100) for row in table.rows))
+        if (all(re.match(r"(19|20)\d\d($|[-년])", str(row[i])) for row in table.rows) and i not in numeric)
+        or (
+            _TIME_NAME.search(table.columns[i])
+            and all(
+                isinstance(row[i], str) or (isinstance(row[i], int) and row[i] < 2100) for row in table.rows
+            )
+        )
     ]
-    keys = [i for i in places if i not in numeric or (i in timed and i < 2) or (i == 0 and len(table.rows) > 1 and len(places) > 1)]
+    keys = [
+        i
+        for i in places
+        if i not in numeric or (i in timed and i < 2) or (i == 0 and len(table.rows) > 1 and len(places) > 1)
+    ]
     return Layout(keys, [i for i in numeric if i not in keys], [i for i in timed if i in keys])
 
 
@@ -59,7 +70,9 @@ def _in_time_order(labels: list[str]) -> list[str]:
 def _pivot(table: Table, layout: Layout) -> Shaped:
     if len(layout.keys) < 2 or not layout.values:
         wide = layout.keys and len(layout.values) > 1
-        return Shaped(table, notes=[] if wide else ["피벗 테이블에는 행과 열 두 기준이 필요해 일반 표로 보여 드립니다."])
+        return Shaped(
+            table, notes=[] if wide else ["피벗 테이블에는 행과 열 두 기준이 필요해 일반 표로 보여 드립니다."]
+        )
     *down, across = layout.keys
     heads = list(dict.fromkeys(_label(row[across]) for row in table.rows))
     heads = _in_time_order(heads) if across in layout.ordered else heads
@@ -85,12 +98,18 @@ def _points(table: Table, layout: Layout) -> tuple[list[Point], str, str]:
     axis = layout.ordered[-1] if layout.ordered else layout.keys[0]
     rest = [i for i in layout.keys if i != axis]
     points = [
-        Point(_label(row[axis]), " · ".join([_label(row[i]) for i in rest] + [names[v]] * (len(layout.values) > 1)), row[v])
+        Point(
+            _label(row[axis]),
+            " · ".join([_label(row[i]) for i in rest] + [names[v]] * (len(layout.values) > 1)),
+            row[v],
+        )
         for row in table.rows
         for v in layout.values
     ]
     if layout.ordered:
-        order = {label: i for i, label in enumerate(_in_time_order(list(dict.fromkeys(p.label for p in points))))}
+        order = {
+            label: i for i, label in enumerate(_in_time_order(list(dict.fromkeys(p.label for p in points))))
+        }
         points.sort(key=lambda point: order[point.label])
     return points, names[axis], " · ".join(names[i] for i in rest)
 

@@ -4,12 +4,18 @@ from collections.abc import Sequence
 
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 
-_READ_ONLY = "데이터베이스는 읽기 전용으로만 연결되어 있어 데이터를 바꾸거나 지울 수 없습니다. 조회할 내용을 말씀해 주세요."
+_READ_ONLY = "데이터베이스는 읽기 전용이라 데이터를 바꾸거나 지울 수 없습니다. 조회할 내용을 말씀해 주세요."
 
 
 def _plan(turn: Turn, intention: str, *calls: ToolCall, follows: bool = False, reply: str = "") -> Plan:
     notes = {"reply": reply} if reply else {}
-    return Plan(refine_question=turn.question, intention=intention, tool_plan=list(calls), follows=follows, notes=notes)
+    return Plan(
+        refine_question=turn.question,
+        intention=intention,
+        tool_plan=list(calls),
+        follows=follows,
+        notes=notes,
+    )
 
 
 def _statement(turn: Turn) -> Plan | None:
@@ -21,7 +27,11 @@ def _statement(turn: Turn) -> Plan | None:
     best = [d for d in best if d.name == (turn.last_query or {}).get("database")] or best
     if not best:
         return None
-    return _plan(turn, "SQL 실행", ToolCall(tool="query_database", args={"database": best[0].name, "sql": turn.question}))
+    return _plan(
+        turn,
+        "SQL 실행",
+        ToolCall(tool="query_database", args={"database": best[0].name, "sql": turn.question}),
+    )
 
 
 def plan(turn: Turn) -> Plan | None:
@@ -31,6 +41,8 @@ def plan(turn: Turn) -> Plan | None:
     from tools.databases.composer.lexer import cue
 
     question = turn.question
+    if cue("clock", question):
+        return None
     if cue("statement", question):
         return _statement(turn)
     last = understanding.last_query(turn)
@@ -44,12 +56,24 @@ def plan(turn: Turn) -> Plan | None:
     reading = readings[0]
     if cue("write", question) and reading.unknown:
         return _plan(turn, "데이터 변경 요청", reply=_READ_ONLY)
-    if reading.follows and last and not last.request and all(t.kind in ("form", "again", "refer") for t in reading.tokens):
+    if (
+        reading.follows
+        and last
+        and not last.request
+        and all(t.kind in ("form", "again", "refer") for t in reading.tokens)
+    ):
         form = next((token.name for token in reading.tokens if token.kind == "form"), "table")
-        again = ToolCall(tool="query_database", args={"database": last.database, "sql": last.sql, "form": form})
+        again = ToolCall(
+            tool="query_database", args={"database": last.database, "sql": last.sql, "form": form}
+        )
         return _plan(turn, "다른 형태로 보기", again, follows=True)
     call = ToolCall(tool="ask_database", args={"question": question})
-    return _plan(turn, f"{reading.database.catalogue.title} 데이터 조회", call, follows=reading.follows or reading.resumed)
+    return _plan(
+        turn,
+        f"{reading.database.catalogue.title} 데이터 조회",
+        call,
+        follows=reading.follows or reading.resumed,
+    )
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft | list[ToolCall]:

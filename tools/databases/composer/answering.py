@@ -7,7 +7,7 @@ from core.reasoning import Turn
 from tools.databases import connection, display, facts, shapes
 from tools.databases.composer import sql, understanding, wording
 from tools.databases.composer.request import TIME, Last, Request, UnclearError
-from tools.databases.composer.sql import Query
+from tools.databases.composer.selects import Query
 from tools.databases.composer.understanding import PENDING, Reading
 
 _REMEMBERED_ROWS = 50
@@ -35,29 +35,39 @@ def _answer(turn: Turn, reading: Reading, request: Request) -> ToolResult:
             raise UnclearError(
                 f"{period.label}에는 {catalogue.title} 데이터가 없습니다. "
                 f"데이터는 {wording.coverage(span)} 있습니다. 어느 기간으로 조회할까요?",
-                "",
+                reading.without("date", "relative", "range", "until", "after", "before"),
             )
     found = connection.run(database, query.sql)
-    rows = [[wording.label(c, v, catalogue) for c, v in zip(query.columns, row, strict=True)] for row in found.rows]
+    rows = [
+        [wording.label(c, v, catalogue) for c, v in zip(query.columns, row, strict=True)]
+        for row in found.rows
+    ]
     shaped = None
     if any(value is not None for row in rows for value in row):
         parts = [wording.headline(request, query, rows, catalogue, cut=found.truncated)]
-        shaped = _shape(request, query, Table(columns=found.columns, rows=rows, truncated=found.truncated), wording.title(request, query, catalogue))
+        shaped = _shape(
+            request,
+            query,
+            Table(columns=found.columns, rows=rows, truncated=found.truncated),
+            wording.title(request, query, catalogue),
+        )
         parts += [display.markdown(shaped.table, places=request.decimals)] if shaped.table else []
     else:
         parts = [f"조건에 맞는 기록이 없습니다({wording.title(request, query, catalogue)})."]
     notes = wording.basis(request, query, catalogue, span, turn.settings.now().replace(tzinfo=None))
     notes[0] = notes[0].replace("조회 조건:", f"조회 조건: {display.literal(catalogue.title)} 데이터 /", 1)
     notes += shaped.notes if shaped else []
-    if reading.aside:
-        notes.append(f"‘{display.literal(reading.aside.strip(' ,.!'))}’ 부분은 조회 조건으로 보지 않았습니다.")
+    if reading.asides:
+        notes.append(f"‘{display.literal(' '.join(reading.asides))}’ 부분은 조회 조건으로 보지 않았습니다.")
     parts.append("\n".join(f"- {note}" for note in notes))
     shown = {
         key.group: list(dict.fromkeys(row[i] for row in found.rows if row[i] is not None))[:_REMEMBERED_ROWS]
         for i, key in enumerate(query.of("key"))
         if key.group in request.groups
     }
-    last = Last(database=database.name, sql=query.sql, request=request, shown={k: v for k, v in shown.items() if v})
+    last = Last(
+        database=database.name, sql=query.sql, request=request, shown={k: v for k, v in shown.items() if v}
+    )
     return ToolResult(
         summary=f"{database.title}: {len(rows):,}행",
         evidence=[Evidence(kind="query", title=database.title, text="\n\n".join(parts))],
@@ -77,13 +87,24 @@ def _shape(request: Request, query: Query, table: Table, title: str) -> shapes.S
     form = request.form or ("sentence" if single and not request.detail else "table")
     if form == "sentence" and single and not request.detail:
         return shapes.Shaped()
-    table.columns = [f"{c.name}({c.unit})" if c.unit and not c.name.endswith(f"({c.unit})") else c.name for c in query.columns]
+    table.columns = [
+        f"{c.name}({c.unit})" if c.unit and not c.name.endswith(f"({c.unit})") else c.name
+        for c in query.columns
+    ]
     drawn = query.of("running") or (query.of("share") if request.part else [])
-    drawn = drawn or (query.of("rate") if request.previous is not None and request.times else []) or query.of("value")
+    drawn = (
+        drawn
+        or (query.of("rate") if request.previous is not None and request.times else [])
+        or query.of("value")
+    )
     layout = shapes.Layout(
         keys=list(range(len(keys))),
         values=[query.columns.index(column) for column in drawn if column.unit == drawn[0].unit],
-        ordered=[i for i, key in enumerate(keys) if key.group.startswith(TIME) and not (request.order and len(keys) == 1)],
+        ordered=[
+            i
+            for i, key in enumerate(keys)
+            if key.group.startswith(TIME) and not (request.order and len(keys) == 1)
+        ],
         shares=request.share,
     )
     return shapes.shape(table, "table" if request.detail else form, title, layout)

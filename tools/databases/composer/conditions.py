@@ -37,7 +37,9 @@ def _threshold(found: dict[str, str], unit: str) -> tuple[str, float]:
             raise UnclearError(f"이 값의 단위는 ‘{unit}’입니다. 기준을 그 단위로 다시 알려 주시겠어요?")
         number = round(number * _CONVERSIONS[given, unit], 6)
     word = found["op"]
-    return {"이상": ">=", "이하": "<="}.get(word, "<" if re.search("미만|작은|적은|낮은|안", word) else ">"), number
+    return {"이상": ">=", "이하": "<="}.get(
+        word, "<" if re.search("미만|작은|적은|낮은|안", word) else ">"
+    ), number
 
 
 def read_bounds(sentence: Sentence) -> None:
@@ -48,12 +50,16 @@ def read_bounds(sentence: Sentence) -> None:
         kind = sentence.kind(before)
         if kind == "dimension" and catalogue.dimension(sentence.tokens[before].name).numeric:
             subject, on = sentence.use(before).name, "dimension"
-        elif kind in ("measure", "hint") or (kind != "bound" and sentence.kind(place + 1) in ("measure", "hint")):
+        elif kind in ("measure", "hint") or (
+            kind != "bound" and sentence.kind(place + 1) in ("measure", "hint")
+        ):
             before = before if kind in ("measure", "hint") else place + 1
             subject = sentence.tokens[before].name
             others = [p for p in sentence.places("measure", "hint") if p > max(place, before)]
             after = next((t.kind for t in sentence.tokens[max(place, before) + 1 :] if t.kind != "bound"), "")
-            of_groups = after in ("dimension", "grain") or (not others and (sentence.has("by") or request.groups))
+            of_groups = after in ("dimension", "grain") or (
+                not others and (sentence.has("by") or request.groups)
+            )
             on = "rows" if catalogue.measure(request.table, subject).column and not of_groups else "totals"
             if on == "rows":
                 sentence.use(before)
@@ -61,10 +67,14 @@ def read_bounds(sentence: Sentence) -> None:
             if not request.figures:
                 raise UnclearError(f"‘{sentence.tokens[place].text}’ 조건은 어떤 값에 적용할까요?")
             subject, on = request.figures[0].measure, "totals"
-        entry = catalogue.dimension(subject) if on == "dimension" else catalogue.measure(request.table, subject)
+        entry = (
+            catalogue.dimension(subject) if on == "dimension" else catalogue.measure(request.table, subject)
+        )
         operator, number = _threshold(sentence.tokens[place].found, entry.unit)
         request.bounds = [b for b in request.bounds if (b.name, b.operator[0]) != (subject, operator[0])]
-        request.bounds.append(Bound.model_validate({"name": subject, "operator": operator, "number": number, "on": on}))
+        request.bounds.append(
+            Bound.model_validate({"name": subject, "operator": operator, "number": number, "on": on})
+        )
 
 
 def _pin(sentence: Sentence, group: str, values: list[Value]) -> None:
@@ -91,10 +101,15 @@ def read_references(sentence: Sentence) -> None:
                 pointed.append((group, "들" in sentence.use(place + 1).tail))
             elif sentence.tokens[place].text in ("그", "해당") and not sentence.has("value"):
                 raise UnclearError(f"‘{sentence.tokens[place].text} {token.text}’의 이름을 알려 주시겠어요?")
-    ranked = request.ranked
-    asks_more = sentence.has("by", "trend", "dimension", "grain", "date", "relative") and not sentence.has("instead")
-    there = any(re.match("거기|그\\s*중|그게|그거", sentence.tokens[p].text) for p in sentence.places("again"))
-    if not pointed and ranked in shown and len(shown[ranked]) == 1 and there and asks_more and (sentence.has("dimension", "grain", "trend") or sentence.has("compare")):
+    ranked = request.ranked or ""
+    said = " ".join(sentence.tokens[place].text for place in sentence.places("again"))
+    there = bool(re.search(r"거기|그\s*중|그[게거건]", said))
+    # After a single winner, 그거 is the winner; 그중 2013년만 ranks again.
+    dated = (
+        sentence.has("date", "relative") and "중" not in said and not sentence.has("most", "least", "form")
+    )
+    about_it = dated or sentence.has("dimension", "grain", "trend", "compare", "previous")
+    if not pointed and there and about_it and len(shown.get(ranked, ())) == 1 and not sentence.has("instead"):
         pointed.append((ranked, False))
     for group, several in pointed:
         if group not in shown:
@@ -110,7 +125,14 @@ def read_references(sentence: Sentence) -> None:
         request.bounds = [bound for bound in request.bounds if bound.on != "totals"]
     # "그중 가장 낮은 것" after a top five looks among those five.
     reranks = sentence.has("most", "least", "low", "bottom", "measure")
-    if not pointed and there and reranks and ranked in shown and len(shown[ranked]) > 1 and len(request.groups) == 1:
+    if (
+        not pointed
+        and there
+        and reranks
+        and ranked in shown
+        and len(shown[ranked]) > 1
+        and len(request.groups) == 1
+    ):
         _pin(sentence, ranked, shown[ranked])
 
 
@@ -122,7 +144,10 @@ def _is_negated(sentence: Sentence, place: int) -> bool:
         if token.kind in ("exclude", "instead"):
             return True
         listed = token.kind == "value" and (previous == "and" or token.name == name)
-        ends = token.kind in ("dimension", "measure", "hint") and sentence.kind(after + 1) in ("exclude", "instead")
+        ends = token.kind in ("dimension", "measure", "hint") and sentence.kind(after + 1) in (
+            "exclude",
+            "instead",
+        )
         if not (listed or ends or token.kind == "and"):
             break
         previous = token.kind
@@ -136,7 +161,9 @@ def read_filters(sentence: Sentence) -> None:
         token, negated = tokens[place], _is_negated(sentence, place)
         values = stated.setdefault((token.name, negated), [])
         values += [value for value in token.values if value not in values]
-        paired = sentence.kind(place + 1) in ("and", "compare", "than") and sentence.kind(place + 2) == "value"
+        paired = (
+            sentence.kind(place + 1) in ("and", "compare", "than") and sentence.kind(place + 2) == "value"
+        )
         if paired and not negated and tokens[place + 2].name != token.name and tokens[place + 1].text != ",":
             raise UnclearError(
                 f"‘{token.text}’({token.name}), ‘{tokens[place + 2].text}’({tokens[place + 2].name})처럼 "
@@ -157,9 +184,12 @@ def read_filters(sentence: Sentence) -> None:
         request.filters = [
             f
             for f in request.filters
-            if (f.dimension, f.negated) in stated and f.dimension != name
+            if ((f.dimension, f.negated) in stated and f.dimension != name)
             or (f.negated and (negated or f.dimension != name))
-            or (f.dimension != name and (negated or narrows or not family or catalogue.dimension(f.dimension).family != family))
+            or (
+                f.dimension != name
+                and (negated or narrows or not family or catalogue.dimension(f.dimension).family != family)
+            )
         ]
         request.filters.append(Filter(dimension=name, values=values, negated=negated))
         request.contrast = None if request.contrast == name else request.contrast
@@ -168,11 +198,18 @@ def read_filters(sentence: Sentence) -> None:
             raise UnclearError("무엇을 빼야 할지 찾지 못했습니다. 뺄 항목의 이름을 알려 주시겠어요?")
         if sentence.kind(place - 1) == "again" and sentence.kind(place) == "exclude":
             raise UnclearError("뺄 항목의 이름을 알려 주시겠어요?")
-    if sentence.last and sentence.has("whole") and not stated and not sentence.has("share", "percent", "than", "date"):
+    if (
+        sentence.last
+        and sentence.has("whole")
+        and not stated
+        and not sentence.has("share", "percent", "than", "date")
+    ):
         if request.limit or sentence.has("unlimited"):
             request.limit = None
         elif request.filters and request.periods:
-            raise UnclearError("‘전체’가 기간과 조건 중 어느 쪽인지 분명하지 않습니다. 새로 물어봐 주시겠어요?")
+            raise UnclearError(
+                "‘전체’가 기간과 조건 중 어느 쪽인지 분명하지 않습니다. 새로 물어봐 주시겠어요?"
+            )
         else:
             request.filters, request.periods = [], []
 
@@ -194,7 +231,9 @@ def implied(request: Request, catalogue: Catalogue) -> dict[str, str]:
         ruled_out = any(f.dimension == name and (value in f.values) == f.negated for f in request.filters)
         if found.setdefault(name, value) != value or ruled_out:
             label = catalogue.dimension(name).label(value)
-            raise UnclearError(f"말씀하신 항목 가운데 일부는 {name} ‘{label}’에만 있어 함께 조회할 수 없습니다. 어느 쪽을 볼까요?")
+            raise UnclearError(
+                f"일부 항목은 {name} ‘{label}’에만 있어 함께 조회할 수 없습니다. 어느 쪽을 볼까요?"
+            )
     return found
 
 
@@ -206,10 +245,16 @@ def check(sentence: Sentence) -> None:
         # An error rate among errors alone is always 100%.
         if "/" in measure.sql or len(request.figures) > 1 or request.groups:
             for name in fixed + [g for g in request.groups if not g.startswith(TIME)]:
-                if f"{catalogue.dimension(name).sql} =" in measure.sql and ("/" in measure.sql or name in request.groups):
-                    raise UnclearError(f"‘{measure.name}’에는 {name} 조건을 따로 걸 수 없습니다. 건수로 물어봐 주시겠어요?")
+                if f"{catalogue.dimension(name).sql} =" in measure.sql and (
+                    "/" in measure.sql or name in request.groups
+                ):
+                    raise UnclearError(
+                        f"‘{measure.name}’에는 {name} 조건을 따로 걸 수 없습니다. 건수로 물어봐 주시겠어요?"
+                    )
     for bound in (bound for bound in request.bounds if bound.on == "totals"):
         if not request.groups:
-            raise UnclearError(f"‘{bound.name}’ 기준을 어떤 항목에 적용할까요? 그 항목의 목록을 물어봐 주세요.")
+            raise UnclearError(
+                f"‘{bound.name}’ 기준을 어떤 항목에 적용할까요? 그 항목의 목록을 물어봐 주세요."
+            )
         if bound.name not in [figure.measure for figure in request.figures]:
             request.figures.append(Figure(measure=bound.name))

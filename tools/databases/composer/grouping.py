@@ -1,4 +1,4 @@
-"""Reads what to group by, and how to order and cut the groups."""
+"""Reads what to group by."""
 
 from datetime import timedelta
 
@@ -11,7 +11,7 @@ _FINENESS = {"year": 0, "half": 1, "quarter": 1, "month": 1, "week": 2, "day": 2
 _CHARTS = ("bar", "line", "pie", "chart")
 
 
-def _group(sentence: Sentence, place: int) -> str:
+def group_at(sentence: Sentence, place: int) -> str:
     token = sentence.tokens[place]
     return TIME + token.name if token.kind == "grain" else token.name
 
@@ -19,7 +19,11 @@ def _group(sentence: Sentence, place: int) -> str:
 def _qualifies(sentence: Sentence, place: int) -> bool:
     """Whether a word only describes its neighbour, as 제품 does in 제품 색상."""
     catalogue = sentence.catalogue
-    if sentence.kind(place) != "dimension" or sentence.kind(place + 1) != "dimension" or sentence.tokens[place].tail not in ("", "의"):
+    if (
+        sentence.kind(place) != "dimension"
+        or sentence.kind(place + 1) != "dimension"
+        or sentence.tokens[place].tail not in ("", "의")
+    ):
         return False
     own, other = (catalogue.dimension(sentence.tokens[p].name) for p in (place, place + 1))
     return own.entity and other.table in catalogue.paths(own.table)
@@ -33,35 +37,67 @@ def _is_optional(sentence: Sentence, place: int) -> bool:
         return len(sentence.request.periods) == 1 and sentence.request.periods[0].unit == token.name
     own = sentence.catalogue.dimension(token.name)
     beside = [sentence.tokens[p].name for p in (place - 1, place + 1) if sentence.kind(p) == "value"]
-    return own.entity or own.name in beside
+    rest = sentence.kind(place - 1) == "exclude" and sentence.has("sum")
+    return own.entity or own.name in beside or rest
 
 
 def _named_groups(sentence: Sentence) -> list[int]:
     request, catalogue = sentence.request, sentence.catalogue
     places = [p for p in sentence.places("dimension", "grain") if not _qualifies(sentence, p)]
-    pivoted = request.form == "pivot" or sentence.has("rows", "columns")
+    pivoted = request.form == "pivot"
     sure = [p for p in places if sentence.is_explicit(p) or not _is_optional(sentence, p)]
     # "제품, 국가별" groups by both.
-    sure += [p for p in places if p not in sure and sentence.kind(p + 1) == "and" and p + 2 in sure and sentence.kind(p - 1) != "value"]
+    sure += [
+        p
+        for p in places
+        if p not in sure
+        and sentence.kind(p + 1) == "and"
+        and p + 2 in sure
+        and sentence.kind(p - 1) != "value"
+    ]
     optional = [p for p in places if p not in sure and sentence.kind(p) == "dimension"]
     for place in list(optional):
         own = catalogue.dimension(sentence.tokens[place].name)
-        named = [catalogue.dimension(sentence.tokens[p].name) for p in sure if sentence.kind(p) == "dimension"]
+        named = [
+            catalogue.dimension(sentence.tokens[p].name) for p in sure if sentence.kind(p) == "dimension"
+        ]
         fixed = request.filter_on(own.name)
-        region_itself = own.entity and own.family and any(
-            sentence.kind(p) == "value" and any(s.name == own.name for s in sentence.tokens[p].senses) for p in (place - 1, place + 1)
+        region_itself = (
+            own.entity
+            and own.family
+            and any(
+                sentence.kind(p) == "value" and any(s.name == own.name for s in sentence.tokens[p].senses)
+                for p in (place - 1, place + 1)
+            )
         )
         restated = sentence.kind(place + 1) == "basis" and any(other.table == own.table for other in named)
         if (fixed and len(fixed.values) == 1) or region_itself or restated or own in named:
             optional.remove(place)
     ranks = sentence.has(*RANKING, "bound", "rose", "fell")
-    wants_rows = ranks or sentence.has("listing", "spread", "compare") or request.form in (*_CHARTS, "table", "pivot")
+    wants_rows = (
+        ranks or sentence.has("listing", "spread", "compare") or request.form in (*_CHARTS, "table", "pivot")
+    )
+    if not ranks and any(len(f.values) > 1 and not f.negated for f in request.filters):
+        wants_rows = False
     unranked = not any(not sentence.is_explicit(p) for p in sure)
     if optional and pivoted:
         sure += optional[: max(0, 2 - len(sure))]
-    elif optional and ((ranks and unranked) or (wants_rows and not sure and not sentence.has("trend") and not request.groups and len(request.periods) < 2)):
+    elif optional and (
+        (ranks and unranked)
+        or (
+            wants_rows
+            and not sure
+            and not sentence.has("trend")
+            and not request.groups
+            and len(request.periods) < 2
+        )
+    ):
         chosen = optional[-1]
-        by_bound = sentence.has("bound") and not sentence.has(*RANKING) and all(b.on != "totals" for b in request.bounds)
+        by_bound = (
+            sentence.has("bound")
+            and not sentence.has(*RANKING)
+            and all(b.on != "totals" for b in request.bounds)
+        )
         describes_value = sentence.kind(chosen - 1) == "value" and (sure or (not ranks and sentence.last))
         if not by_bound and not (describes_value and min(sentence.places(*RANKING), default=0) > chosen + 1):
             sure.append(chosen)
@@ -73,7 +109,9 @@ def _natural_grain(sentence: Sentence) -> str:
     starts, ends = [p.start for p in request.periods if p.start], [p.end for p in request.periods if p.end]
     length = timedelta(days=365)
     if span:
-        length = min(max(ends, default=span[1]), span[1] + timedelta(1)) - max(min(starts, default=span[0]), span[0])
+        length = min(max(ends, default=span[1]), span[1] + timedelta(1)) - max(
+            min(starts, default=span[0]), span[0]
+        )
     grain = "hour" if length <= timedelta(1) else "day" if length <= timedelta(75) else "month"
     precision = sentence.catalogue.tables[request.table].precision
     return TIME + min(grain, precision, key=_FINENESS.__getitem__)
@@ -82,7 +120,7 @@ def _natural_grain(sentence: Sentence) -> str:
 def read_groups(sentence: Sentence) -> None:
     request, catalogue = sentence.request, sentence.catalogue
     places = _named_groups(sentence)
-    if sentence.has("rows", "columns"):
+    if request.form == "pivot" and sentence.has("rows", "columns"):
         # The marker comes first in "행은 국가" and last in "국가를 행으로".
         marks = sentence.places("rows", "columns")
         leads = bool(places) and marks[0] < places[0]
@@ -92,24 +130,41 @@ def read_groups(sentence: Sentence) -> None:
             return bool(near) and sentence.kind(near[0]) == "columns"
 
         places.sort(key=is_column)
-    named = list(dict.fromkeys(_group(sentence, place) for place in places))
+    named = list(dict.fromkeys(group_at(sentence, place) for place in places))
     if named and request.groups:
-        adds = sentence.has("also", "split") or any(sentence.tokens[p + 1].tail.endswith("도") for p in places if sentence.kind(p + 1) == "by")
+        adds = sentence.has("also", "split") or any(
+            sentence.tokens[p + 1].tail.endswith("도") for p in places if sentence.kind(p + 1) == "by"
+        )
         adds = adds or (request.form == "pivot" and len(named) == 1 == len(request.groups))
         if adds:
-            kept = [g for g in request.groups if g not in named and not (g in request.times and any(n.startswith(TIME) for n in named))]
+            kept = [
+                g
+                for g in request.groups
+                if g not in named and not (g in request.times and any(n.startswith(TIME) for n in named))
+            ]
             named = kept + named
         elif len(named) == 1 < len(request.groups) and sentence.has(*RANKING) and named[0] in request.groups:
             named = request.groups
-        elif len(named) == 1 < len(request.groups) and (sentence.has("used") or (named[0].startswith(TIME) and request.times)):
-            named = [named[0] if g in request.times and named[0].startswith(TIME) else g for g in request.groups]
-        elif sentence.has("used") and sentence.last and sentence.last.request and len(sentence.last.request.groups) > len(request.groups):
+        elif len(named) == 1 < len(request.groups) and (
+            sentence.has("used") or (named[0].startswith(TIME) and request.times)
+        ):
+            named = [
+                named[0] if g in request.times and named[0].startswith(TIME) else g for g in request.groups
+            ]
+        elif (
+            sentence.has("used")
+            and sentence.last
+            and sentence.last.request
+            and len(sentence.last.request.groups) > len(request.groups)
+        ):
             named = request.groups + named
         if request.ranked not in named:
             request.limit = request.ranked = request.order = None
     request.groups = named or request.groups
     for condition in request.filters:
-        mentions = {tuple(t.values) for t in sentence.tokens if t.kind == "value" and t.name == condition.dimension}
+        mentions = {
+            tuple(t.values) for t in sentence.tokens if t.kind == "value" and t.name == condition.dimension
+        }
         compared = sentence.has("compare", "than", "gap", "also") and mentions and len(condition.values) > 1
         apart = (len(mentions) > 1 or compared) and not sentence.has("sum") and not condition.negated
         if apart and len(condition.values) > 1 and condition.dimension not in request.groups:
@@ -124,80 +179,10 @@ def read_groups(sentence: Sentence) -> None:
     if sentence.has("cumulative") and request.times:
         request.cumulative = True
     request.detail = not request.groups and (request.detail or sentence.has("detail", "listing", "latest"))
-    if sentence.has("latest") and not (request.detail and (sentence.has("count", "detail", "listing") or not sentence.has("measure", "hint"))):
+    if sentence.has("latest") and not (
+        request.detail and (sentence.has("count", "detail", "listing") or not sentence.has("measure", "hint"))
+    ):
         raise UnclearError("‘최근’은 어느 기간인가요? 최근 7일, 지난달처럼 알려 주세요.")
-
-
-def _direction(sentence: Sentence) -> str | None:
-    low = sentence.has("low", "bottom", "least")
-    high = sentence.has("high", "top") and not (low and not sentence.has("and") and not sentence.has("bottom"))
-    if sentence.has("good", "bad"):
-        if not sentence.measure.better:
-            raise UnclearError(f"‘{sentence.measure.name}’ 값이 높은 쪽과 낮은 쪽 중 어느 것을 볼까요?")
-        return "high" if sentence.has("good") == (sentence.measure.better == "higher") else "low"
-    explicit_high = any(sentence.tokens[p].text for p in sentence.places("high")) or sentence.has("top")
-    peaks = sentence.has("least") and sentence.has("most") and sentence.has("and")
-    if (low and high and explicit_high) or peaks:
-        raise UnclearError("높은 쪽과 낮은 쪽은 한 번에 하나씩 조회할 수 있습니다. 어느 쪽부터 볼까요?")
-    return "low" if low else "high" if high else None
-
-
-def read_ranking(sentence: Sentence) -> None:
-    request = sentence.request
-    request.total = (request.total or sentence.has("sum")) and bool(request.groups)
-    if sentence.has("unlimited"):
-        request.limit = None
-    if not sentence.has(*RANKING, "basis"):
-        return
-    counts = sentence.places("top", "bottom", "count", "nth")
-    numbers = {sentence.tokens[place].number for place in counts}
-    if len(numbers) > 1 or 0 in numbers:
-        raise UnclearError("몇 개를 보여 드릴까요? 개수를 하나만 알려 주세요.")
-    in_order = any(sentence.tokens[p].text.startswith("순") and sentence.kind(p - 1) != "grain" for p in sentence.places("basis"))
-    if not sentence.has(*RANKING) and not in_order:
-        return
-    direction = _direction(sentence)
-    if request.order_by != "figure" and sentence.has("down", "fell", "fall_rate"):
-        direction = "high" if direction == "low" else "low"
-    elif sentence.has("top") and request.order and not sentence.has("high", "low") and sentence.tokens[counts[0]].text[0] in "위앞":
-        direction = request.order  # "위에 3개" keeps the order on screen.
-    keeps = request.order if not sentence.has("most") else None
-    request.order = "low" if (direction or keeps) == "low" else "high"
-    if numbers or (sentence.has("most", "least") and not in_order and not sentence.has("ranking")):
-        request.limit = numbers.pop() if numbers else 1
-        request.nth = sentence.has("nth") and request.limit > 1
-    if not request.groups:
-        _rank_without_groups(sentence)
-        return
-    if request.limit and (counts or sentence.has("most", "least")):
-        places = [p for p in sentence.places("dimension", "grain") if _group(sentence, p) in request.groups]
-        bare = [p for p in places if not sentence.is_explicit(p)]
-        others = [group for group in request.groups if group not in request.times] or request.groups
-        request.ranked = _group(sentence, bare[-1]) if bare else others[-1]
-        explicit = [p for p in places if sentence.is_explicit(p) and _group(sentence, p) != request.ranked]
-        first = min(counts or sentence.places("most", "least"))
-        # "연도별 상위 3개 제품" ranks within each year; "상위 3개 제품의 연도별 매출" ranks once.
-        request.within = len(request.groups) > 1 and bool(bare) and (not explicit or explicit[0] < first)
-        if len(request.groups) > 1 and (len({_group(sentence, p) for p in bare}) > 1 or (not bare and not sentence.last)):
-            raise UnclearError(f"순위를 어느 항목에 매길까요? ‘연도별 상위 3개 {others[-1].lstrip(TIME)}’처럼 알려 주세요.")
-
-
-def _rank_without_groups(sentence: Sentence) -> None:
-    request = sentence.request
-    if request.detail or request.contrast or (len(request.periods) > 1 and not request.merged) or request.previous:
-        if not request.detail:
-            request.limit = request.order = None
-        elif sentence.has("high", "low", "most", "least", "top", "bottom") and not sentence.measure.column:
-            raise UnclearError("어떤 값의 순서로 보여 드릴까요?")
-        elif not sentence.has("high", "low", "most", "least", "top", "bottom"):
-            request.order = None
-    elif sentence.measure.column and request.limit:
-        request.detail = True
-    elif request.limit and sentence.measure.default and not sentence.has("most", "least", "top", "bottom", "nth"):
-        request.detail, request.order = True, None
-    else:
-        known = ", ".join(offered_dimensions(sentence)[:6])
-        raise UnclearError(f"무엇의 순위를 볼까요? {known}, 월 중에서 골라 주세요.")
 
 
 def offered_dimensions(sentence: Sentence) -> list[str]:
@@ -213,21 +198,39 @@ def check(sentence: Sentence) -> None:
     units = [g[1:] for g in request.times] + [p.unit for p in request.periods if p.unit]
     units += [f.per[1:] for f in request.figures if f.per and f.per.startswith(TIME)]
     if any(_FINENESS[unit] > _FINENESS[source.precision] for unit in units):
-        raise UnclearError(f"‘{source.date_name}’ 값이 그만큼 자세하지 않습니다. 더 긴 단위로 물어봐 주시겠어요?")
+        raise UnclearError(
+            f"‘{source.date_name}’ 값이 그만큼 자세하지 않습니다. 더 긴 단위로 물어봐 주시겠어요?"
+        )
     for place in sentence.places("by"):
         if sentence.kind(place - 1) not in ("dimension", "grain", "used", "value", "by", "split"):
-            raise UnclearError(f"무엇으로 나눌까요? {', '.join(offered_dimensions(sentence)[:8])} 중에서 골라 주세요.")
-    if sentence.has("range", "until", "after", "before") and not sentence.has("date", "relative", "also", "top") and any(sentence.tokens[p].text != "~" and sentence.kind(p - 1) not in ("high", "low", "measure", "share", "rate") for p in sentence.places("range", "until", "after", "before")):
+            raise UnclearError(
+                f"무엇으로 나눌까요? {', '.join(offered_dimensions(sentence)[:8])} 중에서 골라 주세요."
+            )
+    if (
+        sentence.has("range", "until", "after", "before")
+        and not sentence.has("date", "relative", "also", "top")
+        and any(
+            sentence.tokens[p].text != "~"
+            and sentence.kind(p - 1) not in ("high", "low", "measure", "share", "rate")
+            for p in sentence.places("range", "until", "after", "before")
+        )
+    ):
         raise UnclearError("범위의 시작과 끝을 날짜나 숫자로 알려 주시겠어요?")
     sides = len(request.periods) > 1 or request.previous or request.contrast or request.part
     if request.form in (*_CHARTS, "pivot") and not request.groups and not sides and len(request.figures) == 1:
-        raise UnclearError(f"무엇으로 나눠서 보여 드릴까요? 월별이나 {', '.join(offered_dimensions(sentence)[:5])} 중에서 골라 주세요.")
+        raise UnclearError(
+            f"무엇으로 나눌까요? 월, {', '.join(offered_dimensions(sentence)[:5])} 중에서 골라 주세요."
+        )
     if request.ranked not in request.groups and request.groups and request.limit:
         request.ranked = request.groups[-1]
-    adds_up = sentence.measure.additive and request.figures[0].how in ("", "sum") and not request.figures[0].per
+    adds_up = (
+        sentence.measure.additive and request.figures[0].how in ("", "sum") and not request.figures[0].per
+    )
     if not adds_up and request.limit and len(request.groups) > 1 and not request.within:
         raise UnclearError(f"‘{sentence.measure.name}’ 순위를 먼저 물어보신 뒤 그 항목을 나눠 보시겠어요?")
     counted = sentence.measure.sql.startswith("COUNT(")
     if (request.cumulative and not adds_up) or ((request.share or request.part) and not (adds_up or counted)):
-        raise UnclearError(f"‘{sentence.measure.name}’ 값은 더할 수 없어 비중이나 누적을 낼 수 없습니다. 어떤 값으로 볼까요?")
+        raise UnclearError(
+            f"‘{sentence.measure.name}’ 값은 더할 수 없어 비중이나 누적을 낼 수 없습니다. 어떤 값으로 볼까요?"
+        )
     request.total &= adds_up

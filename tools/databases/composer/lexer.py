@@ -1,14 +1,13 @@
 """Cuts a question into tokens so that as little as possible is left unknown."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
+from core.wordlists import beside
 from tools.databases.catalogue import Catalogue
 from tools.databases.composer.request import Value
 
@@ -18,6 +17,9 @@ _MACROS = {
     "$V": r"(?:(?!빼|뺀|제외|말고|별|만(?![가-힣])|않|없|못)[가-힣]){0,7}(?![가-힣])",
     "$N": r"\d{1,4}|한|두|세|네|다섯|여섯|일곱|여덟|아홉|열|스무",
     "$C": r"개|곳|군데|명|가지|건|종|줄|행",
+}
+_SAME_SOUND = {
+    c: c + 4 * 28 for first in range(ord("개"), ord("힣"), 21 * 28) for c in range(first, first + 28)
 }
 _LONGEST_TERM = 60
 _MARKS = re.compile(r"""[?!.:;()\[\]{}"'“”‘’…=>^*_\-ㅋㅎㅠㅜ]+|[^\w\s%~,·&/+×$<≤≥]""")
@@ -50,9 +52,8 @@ class Token:
         return int(words()["numbers"].get(text, text))
 
 
-@cache
 def words() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("words.toml").read_text("utf-8"))
+    return beside(__file__)
 
 
 @cache
@@ -69,7 +70,14 @@ def cue(name: str, text: str) -> re.Match[str] | None:
 @cache
 def _grammar() -> list[tuple[str, str, re.Pattern[str]]]:
     rules = [(kind, "", pattern) for kind, pattern in words()["kinds"].items()]
-    sections = {"forms": "form", "grains": "grain", "averages": "per", "previous": "previous", "dates": "date"}
+    sections = {
+        "forms": "form",
+        "grains": "grain",
+        "averages": "per",
+        "previous": "previous",
+        "following": "following",
+        "dates": "date",
+    }
     for section, kind in sections.items():
         rules += [(kind, name, pattern) for name, pattern in words()[section].items()]
     rules += [("relative", pattern, pattern) for pattern in words()["relative"]]
@@ -86,7 +94,8 @@ def normalise(question: str) -> str:
 
 
 def squash(word: str) -> str:
-    return "".join(word.lower().split())
+    """Without spaces, and with ㅐ as ㅔ: the two sound alike and are often mistyped."""
+    return "".join(word.lower().split()).translate(_SAME_SOUND)
 
 
 class Lexicon:
@@ -126,7 +135,7 @@ class Lexicon:
         key = ""
         for end in range(start + 1, min(len(text), start + _LONGEST_TERM) + 1):
             if text[end - 1] != " ":
-                key += text[end - 1]
+                key += text[end - 1].translate(_SAME_SOUND)
                 if key in self.terms:
                     found[end] = list(self.terms[key])
         for pattern, sense in self.patterns:
@@ -164,11 +173,11 @@ def _candidates(text: str, start: int, lexicon: Lexicon) -> Iterator[tuple[float
         for end in range(start + 1, min(start + 6, len(text)) + 1):
             if compiled(f"{words()['particles']}+").fullmatch(text, start, end):
                 yield 0.9, token("particle", end)
-    elif match := compiled("(은|는|을|를|의|에|에서|으로|로|만|도|요)$E").match(text, start):
-        yield 1.2, token("particle", match.end())
-    if match := _MARKS.match(text, start):
-        yield 0.5, token("mark", match.end())
-    end = (text + " ").index(" ", start)
+    elif loose := compiled("(은|는|을|를|의|에|에서|으로|로|만|도|요)$E").match(text, start):
+        yield 1.2, token("particle", loose.end())
+    if marks := _MARKS.match(text, start):
+        yield 0.5, token("mark", marks.end())
+    end = start + len(re.split(r"(?<=.)[ (]", text[start:], maxsplit=1)[0])
     yield 100.0 + end - start, token("unknown", end)
 
 
@@ -191,7 +200,7 @@ def tokens(text: str, lexicon: Lexicon) -> list[Token]:
             kept[-1].tail += token.text
         elif token.kind == "unknown":
             # The known beginning of an unknown word is no evidence of anything.
-            token.start = text.rfind(" ", 0, token.start) + 1
+            token.start = max(text.rfind(edge, 0, token.start) for edge in " (") + 1
             token.text = text[token.start : token.end]
             kept = [*(earlier for earlier in kept if earlier.end <= token.start), token]
         elif token.kind not in ("filler", "mark", "particle"):

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timedelta
+from itertools import pairwise
 
 from dateutil.relativedelta import relativedelta
 
@@ -12,7 +13,15 @@ from tools.databases.composer.request import Period, UnclearError
 MONTHS = {"year": 12, "half": 6, "quarter": 3, "month": 1}
 DAYS = {"week": 7, "day": 1}
 _LEVELS = {"year": 0, "half": 1, "quarter": 1, "month": 1, "day": 2}
-_UNITS = {"시간": "hour", "일": "day", "주": "week", "주일": "week", "개월": "month", "달": "month", "년": "year"}
+_UNITS = {
+    "시간": "hour",
+    "일": "day",
+    "주": "week",
+    "주일": "week",
+    "개월": "month",
+    "달": "month",
+    "년": "year",
+}
 Span = Callable[[], tuple[datetime, datetime] | None]
 
 
@@ -57,7 +66,11 @@ def earlier(period: Period, unit: str) -> Period:
     back = step(unit) if unit else relativedelta(period.end, period.start)
     if period.unit and period.unit != "week":
         return containing(period.start - back, period.unit)
-    return Period(start=period.start - back, end=period.end - back, label=_span_label(period.start - back, period.end - back))
+    return Period(
+        start=period.start - back,
+        end=period.end - back,
+        label=_span_label(period.start - back, period.end - back),
+    )
 
 
 @dataclass
@@ -93,7 +106,9 @@ def _mentions(tokens: Sequence[Token], now: datetime) -> list[_Mention]:
             continue
         if token.name not in _LEVELS:
             period = _relative(token, now)
-            parts = {0: ("year", period.start.year)} if period.start and period.unit in ("year", "month") else {}
+            parts = (
+                {0: ("year", period.start.year)} if period.start and period.unit in ("year", "month") else {}
+            )
             if period.start and period.unit == "month":
                 parts[1] = ("month", period.start.month)
             found.append(_Mention(place, place, parts, None if parts else period))
@@ -126,9 +141,15 @@ def _complete(parts: dict[int, tuple[str, int]], context: datetime | None, now: 
     if context is None:
         first, last = span() or (now, now)
         if last < now - timedelta(31) and first.year != last.year:
-            raise UnclearError(f"몇 년도를 말씀하시나요? 데이터는 {first.year}년부터 {last.year}년까지 있습니다.")
+            raise UnclearError(
+                f"몇 년도를 말씀하시나요? 데이터는 {first.year}년부터 {last.year}년까지 있습니다."
+            )
         context = min(last, now)
-        if 1 in parts and first.year < context.year and (parts[1][1] - 1) * MONTHS[parts[1][0]] >= context.month:
+        if (
+            1 in parts
+            and first.year < context.year
+            and (parts[1][1] - 1) * MONTHS[parts[1][0]] >= context.month
+        ):
             context -= step("year")
     parts.setdefault(0, ("year", context.year))
     if 2 in parts:
@@ -145,17 +166,26 @@ def read(
         return tokens[mention.last + 1].kind if mention.last + 1 < len(tokens) else ""
 
     # "3월 매출, 2013년": the year completes the month.
-    if len(mentions) > 1 and list(mentions[-1].parts) == [0] and all(m.parts and 0 not in m.parts for m in mentions[:-1]):
+    if (
+        len(mentions) > 1
+        and list(mentions[-1].parts) == [0]
+        and all(m.parts and 0 not in m.parts for m in mentions[:-1])
+    ):
         year = mentions.pop().parts[0]
         for mention in mentions:
             mention.parts[0] = year
-    for one, other in zip(mentions, mentions[1:], strict=False):
+    for one, other in pairwise(mentions):
         for level in range(min(other.parts, default=0)):
             if level in one.parts:
                 other.parts[level] = one.parts[level]
     # "2012년과 2013년 1분기" means the quarter of both years.
-    for one, other in reversed(list(zip(mentions, mentions[1:], strict=False))):
-        if list(one.parts) == [0] and 1 in other.parts and then(one) != "range" and one.parts[0] != other.parts.get(0):
+    for one, other in reversed(list(pairwise(mentions))):
+        if (
+            list(one.parts) == [0]
+            and 1 in other.parts
+            and then(one) != "range"
+            and one.parts[0] != other.parts.get(0)
+        ):
             one.parts = {**other.parts, **one.parts}
     starts = [period.start for period in context if period.start]
     one_year = len({start.year for start in starts}) == 1
@@ -174,19 +204,28 @@ def read(
         if place + 1 < len(mentions) and (word in ("range", "after") or closes):
             place += 1
             label = f"{period.label}~{periods[place].label}"
-            period, word = Period(start=period.start, end=periods[place].end, label=label), then(mentions[place])
+            period, word = (
+                Period(start=period.start, end=periods[place].end, label=label),
+                then(mentions[place]),
+            )
             if period.start and period.end and period.start >= period.end:
                 raise UnclearError("기간의 끝이 시작보다 앞섭니다. 기간을 다시 알려 주시겠어요?")
         elif word in ("range", "after"):
             period = Period(start=period.start, end=None, label=f"{period.label}부터")
         elif word == "until":
             # "2013년 6월까지" runs from the start of that year.
-            start = datetime(period.start.year, 1, 1) if period.start and period.unit in ("month", "quarter") else None
+            start = (
+                datetime(period.start.year, 1, 1)
+                if period.start and period.unit in ("month", "quarter")
+                else None
+            )
             label = f"{start.year}년 1월~{period.label}" if start else f"{period.label}까지"
             period = Period(start=start, end=period.end, label=label)
         elif word == "before":
             period = Period(start=None, end=period.start, label=f"{period.label} 전까지")
-        following = [t.kind for t in tokens[mentions[place].last + 1 :] if t.kind not in ("and", "date", "until")]
+        following = [
+            t.kind for t in tokens[mentions[place].last + 1 :] if t.kind not in ("and", "date", "until")
+        ]
         listed = word != "and" or following[:1] == ["exclude"]
         if following[:1] == ["exclude"] or (word == "instead" and listed and len(mentions) == 1):
             skipped.append(period)

@@ -41,13 +41,17 @@ class Sentence:
     def is_explicit(self, place: int) -> bool:
         """Whether a dimension or a grain is named as something to group by."""
         token = self.tokens[place]
-        named = token.text.endswith(("별", "마다", "간")) or token.text.startswith(("매", "일일"))
-        return self.kind(place + 1) in ("by", "split") or (named and (token.kind == "grain" or token.text[-1] == "별"))
+        named = token.text.endswith(("별", "마다")) or token.text.startswith(("매", "일일"))
+        return self.kind(place + 1) in ("by", "split") or (
+            named and (token.kind == "grain" or token.text[-1] == "별")
+        )
 
     def has_bare_group(self) -> bool:
-        """Whether something is named that could be ranked: 서버 in 최고 CPU 서버, but not in 서버 최고 CPU."""
+        """Whether there is something to rank: 서버 in 최고 CPU 서버, but not in 서버 최고 CPU."""
         peak = min(self.places("max", "min"), default=0)
-        return any(place > peak and not self.is_explicit(place) for place in self.places("dimension", "grain"))
+        return any(
+            place > peak and not self.is_explicit(place) for place in self.places("dimension", "grain")
+        )
 
     @property
     def measure(self) -> Measure:
@@ -55,11 +59,33 @@ class Sentence:
 
     def drop_replaced(self) -> None:
         """In "표 말고 그래프" and "월별 말고 분기별", what comes before 말고 is not wanted."""
+        for place in self.places("count"):
+            # "차트 하나 그려줘" counts charts.
+            vague = self.tokens[place].text == "하나" and not (
+                self.has("most", "least", "high", "low") or "씩" in self.tokens[place].tail
+            )
+            if self.tokens[place].number == 1 and (
+                self.kind(place - 1) == "form" or (vague and (self.has("form") or not self.last))
+            ):
+                self.use(place)
         for place in self.places("instead", "exclude"):
             before = place - 1 - (self.kind(place - 1) in ("by", "basis"))
             kind, replaces = self.kind(before), self.kind(place) == "instead"
             names_a_value = kind in ("dimension", "measure") and self.kind(before - 1) in ("value", "date")
-            droppable = ("form", "grain", "dimension", "share", "top", "bottom", "count", "avg", "max", "min", "cumulative")
+            droppable = (
+                "form",
+                "grain",
+                "dimension",
+                "share",
+                "top",
+                "bottom",
+                "count",
+                "avg",
+                "max",
+                "min",
+                "cumulative",
+                "decimals",
+            )
             if not names_a_value and (kind in droppable or (replaces and kind in ("measure", "hint"))):
                 name = self.tokens[before].name
                 if kind in ("grain", "dimension"):

@@ -30,8 +30,8 @@ def refresh(database: registry.Database) -> None:
         return
     with registry.replacing(settings, path) as scratch, closing(sqlite3.connect(scratch)) as db, db:
         db.executescript(
-            f"PRAGMA journal_mode = OFF; PRAGMA application_id = {registry.VERSION}; PRAGMA user_version = {stamp};"
-            f"BEGIN; {(registry.SHIPPED / f'{database.name}.sql').read_text('utf-8')}"
+            f"PRAGMA journal_mode = OFF; PRAGMA application_id = {registry.VERSION};"
+            f"PRAGMA user_version = {stamp}; BEGIN; {(registry.SHIPPED / f'{database.name}.sql').read_text('utf-8')}"
         )
         if database.name == "sales":
             sales.fill(db)

@@ -39,7 +39,9 @@ def fill_interfaces(db: sqlite3.Connection, until: datetime) -> None:
                 error = dice.choice(_ERRORS) if failed else None
                 elapsed = (120 + 90 * (i * 3 % 8)) * (0.5 + dice.random()) * (6 if error == "TIMEOUT" else 1)
                 records = 0 if failed else 1 + int(400 * dice.random())
-                rows.append((stamp, f"IF-{i + 1:03}", "ERROR" if failed else "SUCCESS", error, records, int(elapsed)))
+                rows.append(
+                    (stamp, f"IF-{i + 1:03}", "ERROR" if failed else "SUCCESS", error, records, int(elapsed))
+                )
     db.executemany("INSERT INTO interface_log VALUES (NULL, ?, ?, ?, ?, ?, ?)", rows)
 
 
@@ -51,9 +53,15 @@ def fill_servers(db: sqlite3.Connection, until: datetime) -> None:
         for i, server in enumerate(servers):
             busy = moment.hour < 5 if server.startswith("batch") else 9 <= moment.hour < 19
             load = strain * (1 if busy else 0.4) * (0.7 + 0.6 * dice.random())
-            shares = (12 + (28 + 4 * i) * load, 38 + 5 * i + 14 * load, 41 + 7 * (i * 5 % 6) + 2 * dice.random())
+            shares = (
+                12 + (28 + 4 * i) * load,
+                38 + 5 * i + 14 * load,
+                41 + 7 * (i * 5 % 6) + 2 * dice.random(),
+            )
             usage = [round(min(share, 99.0), 1) for share in shares]
-            metrics.append((stamp, server, *usage, int(5000 * load / (i + 1)), int(60 + (70 + 25 * i) * load)))
+            metrics.append(
+                (stamp, server, *usage, int(5000 * load / (i + 1)), int(60 + (70 + 25 * i) * load))
+            )
             if dice.random() < 0.25 + 0.3 * load:
                 events.append((stamp, server, *dice.choice(_EVENTS)))
     db.executemany("INSERT INTO server_metrics VALUES (?, ?, ?, ?, ?, ?, ?)", metrics)

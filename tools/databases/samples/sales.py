@@ -30,7 +30,9 @@ def fill(db: sqlite3.Connection) -> None:
         return [dice.choice(list(described.dimension(name).values)[:5]) for name in dimensions]
 
     days = [_FIRST + timedelta(n) for n in range((_CALLS_FROM - _FIRST).days + 30)]
-    calendar = [(_key(d), str(d), f"{d:%A}", d.month, (d.month + 2) // 3, (d.month + 5) // 6, d.year) for d in days]
+    calendar = [
+        (_key(d), str(d), f"{d:%A}", d.month, (d.month + 2) // 3, (d.month + 5) // 6, d.year) for d in days
+    ]
     _insert(db, "DimDate", calendar)
 
     products: list[tuple[Any, ...]] = []
@@ -45,12 +47,15 @@ def fill(db: sqlite3.Connection) -> None:
     home = [dice.choice((*range(1, 11), 1, 4, 4, 6)) for _ in range(_CUSTOMERS)]
     home[:10] = range(1, 11)
     customers = [
-        (key, place, "Sample", f"Customer {key}", *pick("성별", "결혼 여부", "학력", "직업", "통근 거리", "주택 소유"),
+        (key, place, "Sample", f"Customer {key}",
+         *pick("성별", "결혼 여부", "학력", "직업", "통근 거리", "주택 소유"),
          dice.randint(1, 15) * 10_000, dice.randint(0, 4), dice.randint(0, 3))
         for key, place in enumerate(home)
     ]  # fmt: skip
     _insert(db, "DimCustomer", customers)
-    _insert(db, "DimReseller", [(k, home[k], f"Sample Shop {k + 1}", *pick("업태")) for k in range(_RESELLERS)])
+    _insert(
+        db, "DimReseller", [(k, home[k], f"Sample Shop {k + 1}", *pick("업태")) for k in range(_RESELLERS)]
+    )
 
     lines: dict[bool, list[tuple[Any, ...]]] = {True: [], False: []}
     for order in range(_ORDERS):
@@ -71,7 +76,8 @@ def fill(db: sqlite3.Connection) -> None:
     _insert(db, "FactResellerSales", lines[False])
 
     shifts = [
-        (None, _key(day), "holiday" if day.weekday() > 4 else "weekday", shift, calls := dice.randint(90, 600),
+        (None, _key(day), "holiday" if day.weekday() > 4 else "weekday", shift,
+         calls := dice.randint(90, 600),
          int(calls * dice.uniform(0.5, 0.8)), dice.randint(0, 3), round(dice.uniform(0.03, 0.2), 2), str(day))
         for day in days[-30:]
         for shift in ("AM", "PM1", "PM2", "midnight")
