@@ -106,12 +106,12 @@ class Shelf:
             with FileLock(self.folder / "lock", timeout=seconds):
                 yield
         except Timeout:
-            raise BusyError("다른 작업이 색인 중입니다. 끝난 뒤에 다시 시도해 주세요.") from None
+            raise BusyError("색인 중입니다. 끝난 뒤에 다시 시도해 주세요.") from None
         except OSError as error:
             full = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
             raise StorageError(
-                f"{'디스크 공간이 부족해 ' if full else ''}문서 색인을 저장하지 못했습니다({error.strerror}). "
-                f"{self.settings.home}의 빈 공간과 쓰기 권한을 확인한 뒤 다시 실행해 주세요."
+                f"{'디스크 공간이 부족해 ' if full else ''}색인을 저장하지 못했습니다({error.strerror}). "
+                f"{self.settings.home}의 빈 공간과 쓰기 권한을 확인해 주세요."
             ) from error
 
     def indexed(self) -> tuple[dict[str, object], list[Document]]:
