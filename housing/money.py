@@ -21,20 +21,26 @@ _GROUP = (
     rf"(?:(?:{_NUMBER})?천(?: ?\d?백)?(?:\d?십)?(?:\d{{1,3}}(?!\d)| \d{{3}}(?=만))?"
     rf"|\d?백(?:\d?십)?(?:\d{{1,2}}(?!\d))?|\d?십\d?|{_NUMBER})"
 )
-_ROUND = rf"(?:(?:{_NUMBER})천|천(?![가-힣])|천(?=[에인이원짜]))(?:\d백|\d{{2,3}}(?!{_COUNTER}))?|\d백(?:\d십)?"
+_ROUND = (
+    rf"(?:(?:{_NUMBER})천|천(?![가-힣])|천(?=[에인이원짜]))(?: ?\d백(?:\d십|\d\d"
+    rf"(?!\d))?|\d{{2,3}}(?!{_COUNTER})| \d00(?!{_COUNTER}|[만/]))?|\d백(?:\d십)?"
+)
 _BELOW_MAN = rf"(?: ?{_GROUP}(?= ?원(?!룸|리|금|래))|\d천(?:\d백)?)"
 _WON = r"(?: ?원(?!룸|리금|래|금균))"
 _IN_DIGITS = (
     rf"(?<![\d제])(?<!\d[.,])(?=\d)(?:"
     rf"(?:{_GROUP}조 ?)?{_GROUP} ?억(?: ?{_GROUP}{_MAN}{_BELOW_MAN}?| ?(?:{_ROUND})"
-    rf"| ?{_NUMBER}(?= ?원(?!룸|리|금|래))|(?: ?(?:\d,?\d{{3}})|\d{{1,3}})(?!{_COUNTER}|[/-]\d\d?[/-]))?{_WON}?"
-    rf"|{_GROUP}{_MAN}{_BELOW_MAN}?{_WON}?|{_GROUP}조?{_WON}|(?:{_ROUND}))(?!(?<=[만억천백]){_COUNTER}|(?<=[천백])[만억](?!기|료))"
+    rf"| ?{_NUMBER}(?= ?원(?!룸|리|금|래))|(?: ?(?:\d,?\d{{3}})"
+    rf"|\d{{1,3}})(?!{_COUNTER}|[/-]\d\d?[/-]))?{_WON}?"
+    rf"|{_GROUP}{_MAN}{_BELOW_MAN}?{_WON}?|{_GROUP}조?{_WON}|(?:{_ROUND}))"
+    rf"(?!(?<=[만억천백]){_COUNTER}|(?<=[천백])[만억](?!기|료))"
 )
 _WORD = rf"(?=[{_DIGITS}십백천])(?:[{_DIGITS}]?천 ?)?(?:[{_DIGITS}]?백 ?)?(?:[{_DIGITS}]?십)?[{_DIGITS}]?"
-_WORD_ROUND = rf"[{_DIGITS}]?천(?:[{_DIGITS}]?백)?|[{_DIGITS}]백"
+_WORD_ROUND = rf"[{_DIGITS}]?천(?: ?[{_DIGITS}]백|백)?|[{_DIGITS}]백"
 # Hangul numerals are also ordinary syllables (사원, 이만, 천만에요), so they need 억 or 원 beside them.
 _IN_HANGUL = (
-    rf"(?:(?<![가-힣\d])|(?<=금))(?:{_WORD}억(?: ?{_WORD}만(?: ?{_WORD}(?= ?원))?| ?(?:{_WORD_ROUND}))?{_WON}?"
+    rf"(?:(?<![가-힣\d])|(?<=금))(?:{_WORD}억(?: ?{_WORD}만"
+    rf"(?: ?{_WORD}(?= ?원))?| ?(?:{_WORD_ROUND}))?{_WON}?"
     rf"|{_WORD}만(?: ?{_WORD})?{_WON}|(?:{_WORD_ROUND})만(?!에요|다행|기)|(?:만|[{_DIGITS}]?천)원)"
 )
 _AMOUNT = re.compile(rf"[₩￦] ?{_NUMBER}(?![만억천]){_WON}?|{_IN_DIGITS}|{_IN_HANGUL}")

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 _AFTER = re.compile(
-    r"[^가-힣]|$|[에은는의요임고랑쪽역면]|이(?![가를]|\s*키)|인데|입니|예요|라[서고면]|살|사는|거주|집|신도시|시내|지역|소재"
-    r"|아파트|빌라|원룸|투룸|오피|전세|월세|다가구|보증금|기준|주택|구요|가 아니|로[는요 ]|으로|동(?![가-힣])|동[에이인]"
+    r"[^가-힣]|$|[에은는의요임고랑쪽역면]|이(?![가를]|\s*키)|인데"
+    r"|입니|예요|라[서고면]|살|사는|거주|집|신도시|시내|지역|소재"
+    r"|아파트|빌라|원룸|투룸|오피|전세|월세|다가구|보증금|기준"
+    r"|주택|구요|가 아니|로[는요 ]|으로|동(?![가-힣])|동[에이인]"
 )
 _TOWN = re.compile(r"\s*([가-힣]{1,4}?)\d?(동|읍|면(?= [가-힣]+리))(?=$|[^가-힣]|[이에인요입])")
 
@@ -118,9 +120,7 @@ def find_regions(text: str) -> list[Located]:
                 continue
         # 중구 and 서구 exist in many cities; 강서구 alone is taken as Seoul's.
         unclear = len(options) > 1 and name not in ("광주", "광주시", "강서", "강서구")
-        if name not in book.common_words and not unclear:
-            found.append(Located(start, end, options[0]))
-        elif name == "경기" and text.strip(" .요") == name:
+        if (name not in book.common_words and not unclear) or (name == "경기" and text.strip(" .요") == name):
             found.append(Located(start, end, options[0]))
     return [_with_town(text, place) for place in found]
 

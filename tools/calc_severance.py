@@ -50,10 +50,18 @@ def calc_severance(args: SeveranceArgs, sheet: Sheet) -> None:
     wages = args.wages_3_months or 3 * sheet.need("monthly_wage", args.monthly_wage)
     bonus, leave = args.annual_bonus or 0, args.leave_pay or 0
     pay = severance.pay(
-        row, start, end, wages, annual_bonus=bonus, leave_pay=leave, ordinary_daily_wage=args.ordinary_daily_wage or 0
+        row,
+        start,
+        end,
+        wages,
+        annual_bonus=bonus,
+        leave_pay=leave,
+        ordinary_daily_wage=args.ordinary_daily_wage or 0,
     )
     sheet.found(eligible=True, severance=pay.amount, days=pay.days, daily_wage=pay.daily_wage)
-    sheet.say("amount", "served", pay=pay, first=start, last=end - DAY, wages=wages, extra=(bonus + leave) // 4)
+    sheet.say(
+        "amount", "served", pay=pay, first=start, last=end - DAY, wages=wages, extra=(bonus + leave) // 4
+    )
     sheet.say("ordinary" if pay.daily_wage == args.ordinary_daily_wage else "average", "sum", "payment")
     if args.ordinary_daily_wage is None:
         sheet.say("ordinary_unknown")

@@ -70,7 +70,11 @@ def draft_letter(args: LetterArgs, turn: Turn) -> ToolResult:
     )
     download = Download(name=f"{form['title']}.docx", format="docx", text="\n".join(letter))
     return ToolResult(
-        summary=lines["summary"][0], evidence=[evidence], downloads=[download], data={"lines": lines}, carry=carry
+        summary=lines["summary"][0],
+        evidence=[evidence],
+        downloads=[download],
+        data={"lines": lines},
+        carry=carry,
     )
 
 

@@ -44,5 +44,7 @@ def _fetch(url: str, seconds: float) -> Reading:
             return reading
     except (ValueError, KeyError, TypeError, ArithmeticError):
         pass
-    log.warning("service_failed", extra={"service": _SERVICE, "cause": f"unusable HTTP {response.status_code}"})
+    log.warning(
+        "service_failed", extra={"service": _SERVICE, "cause": f"unusable HTTP {response.status_code}"}
+    )
     raise ServiceError(f"{_SERVICE}에서 기준금리를 받지 못했습니다.")

@@ -36,7 +36,9 @@ def command(name: str | None, facts: tuple[str, ...], as_json: bool, save: Path 
     from core.settings import Settings
     from tools import registry
 
-    tools = {tool.name.removeprefix("calc_").removeprefix("draft_"): tool for tool in registry.expand(_OFFERED)}
+    tools = {
+        tool.name.removeprefix("calc_").removeprefix("draft_"): tool for tool in registry.expand(_OFFERED)
+    }
     if name is None:
         for short, listed in tools.items():
             click.echo(f"{short:16} {listed.description}")
@@ -72,7 +74,9 @@ def _arguments(facts: tuple[str, ...], tool: "Tool") -> dict[str, str]:
         key, equals, value = word.partition("=")
         key = key.removeprefix("--").replace("-", "_")
         if key not in tool.args.model_fields or not (equals or word.startswith("--")):
-            raise click.UsageError(f"Give facts as KEY=VALUE, not {word!r}. Keys: {', '.join(tool.args.model_fields)}.")
+            raise click.UsageError(
+                f"Give facts as KEY=VALUE, not {word!r}. Keys: {', '.join(tool.args.model_fields)}."
+            )
         if not equals:
             value = rest.pop(0) if rest and not rest[0].startswith("--") and "=" not in rest[0] else "true"
         arguments[key] = value
@@ -107,7 +111,9 @@ def _save(result: "ToolResult", folder: Path) -> None:
             (folder / download.name).write_bytes(render(download)[0])
             click.echo(f"Saved {folder / download.name}", err=True)
     except OSError as error:
-        raise click.ClickException(f"Cannot write to {folder}: {error.strerror}. Choose another folder.") from error
+        raise click.ClickException(
+            f"Cannot write to {folder}: {error.strerror}. Choose another folder."
+        ) from error
 
 
 def _check_rules() -> None:
@@ -120,6 +126,8 @@ def _check_rules() -> None:
     book, today = rules.load(settings.home), settings.now().date()
     for table, kind in TABLES.items():
         row = book.on(kind, today)
-        click.echo(f"{table:18} from {row.start}  checked {row.checked}  {row.confidence:11} {row.caution(today) or ''}")
+        click.echo(
+            f"{table:18} from {row.start}  checked {row.checked}  {row.caution(today) or row.confidence}"
+        )
     if problems := book.problems():
         raise SetupError("These added rows are not used. Correct them:\n" + "\n".join(problems))

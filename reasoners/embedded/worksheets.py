@@ -19,7 +19,12 @@ def sections(sheets: Sequence[Mapping[str, Sequence[str]]], *, asking: bool = Fa
     if asking:
         return "\n\n".join(filter(None, [f"**{gathered('summary')[0]}**", bullets("inputs", "rule")]))
     letter = "\n".join(f"> {line}  " if line else ">" for sheet in sheets for line in sheet.get("letter", ()))
-    detail = [letter, bullets("rule"), titled("### 계산", bullets("working")), titled("### 일정", bullets("timeline"))]
+    detail = [
+        letter,
+        bullets("rule"),
+        titled("### 계산", bullets("working")),
+        titled("### 일정", bullets("timeline")),
+    ]
     parts = [
         titled("## 핵심 요약", bullets("summary", "inputs")),
         titled("## 상세 설명", "\n\n".join(filter(None, detail))),

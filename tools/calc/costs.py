@@ -40,7 +40,10 @@ class TaxArgs(Facts):
 def calc_brokerage(args: BrokerageArgs, sheet: Sheet) -> None:
     """중개보수 (복비): the most that one party pays for a sale or a lease."""
     row = sheet.rule(Brokerage)
-    sheet.say("ceiling")
+    lease_rates, sale_rates = (sorted(band.percent for band in bands) for bands in (row.lease, row.sale))
+    sheet.say(
+        "ceiling", "rates", lease=(lease_rates[0], lease_rates[-1]), sale=(sale_rates[0], sale_rates[-1])
+    )
     leased = bool(args.deposit or args.monthly_rent)
     if args.deal is None and args.price and leased:
         sheet.ask("deal")
@@ -50,7 +53,11 @@ def calc_brokerage(args: BrokerageArgs, sheet: Sheet) -> None:
     else:
         if not leased:
             sheet.ask("deposit", args.deal or "amount")
-        rent = sheet.need("monthly_rent", args.monthly_rent) if args.deal == "monthly" else args.monthly_rent or 0
+        rent = (
+            sheet.need("monthly_rent", args.monthly_rent)
+            if args.deal == "monthly"
+            else args.monthly_rent or 0
+        )
         deposit = sheet.ask("deposit") if args.deposit is None else args.deposit
         amount = brokerage.lease_amount(row, deposit, rent)
         if rent:
@@ -63,13 +70,17 @@ def calc_brokerage(args: BrokerageArgs, sheet: Sheet) -> None:
         premises = "other" if unfit else "officetel_qualified"
     fee = brokerage.fee(row, amount, sale=sale, premises=premises)
     sheet.found(max_fee=fee.ceiling, deal_amount=amount, rate_pct=fee.percent)
-    sheet.say("fee", "by_rate", fee=fee, kind=sheet.word(premises), how=sheet.word("sale" if sale else "lease"))
+    sheet.say(
+        "fee", "by_rate", fee=fee, kind=sheet.word(premises), how=sheet.word("sale" if sale else "lease")
+    )
     if fee.ceiling < fee.by_rate:
         sheet.say("capped")
     with_vat = fee.ceiling * (100 + _VAT_PERCENT) // 100
     sheet.say("vat", "negotiable", with_vat=with_vat)
     if asked := args.asked_fee:
-        verdict = "asked_within" if asked <= fee.ceiling else "asked_vat" if asked <= with_vat else "asked_over"
+        verdict = (
+            "asked_within" if asked <= fee.ceiling else "asked_vat" if asked <= with_vat else "asked_over"
+        )
         sheet.say(verdict, excess=asked - fee.ceiling)
     if args.property is None:
         sheet.say("is_officetel", other=brokerage.fee(row, amount, sale=sale, premises="officetel_qualified"))
@@ -90,7 +101,9 @@ def calc_acquisition_tax(args: TaxArgs, sheet: Sheet) -> None:
         sheet.say("heavy_rates")
         regulated = homes in (2, 3) and not args.company and _regulated(args, sheet)
         heavy = acquisition_tax.heavy_rate(row, homes, regulated=regulated, company=bool(args.company))
-    relief = _relief(args, sheet, price) if args.first_home and housing and homes == 1 and not args.company else 0
+    relief = (
+        _relief(args, sheet, price) if args.first_home and housing and homes == 1 and not args.company else 0
+    )
     large = bool(args.over_85m2 or (args.area_m2 or 0) > row.rural_free_area)
     due = acquisition_tax.taxes(row, price, housing=housing, heavy=heavy, large=large, relief=relief)
     sheet.found(acquisition_tax=due.acquisition_tax, education_tax=due.education_tax, rural_tax=due.rural_tax)

@@ -43,12 +43,14 @@ def calc_small_deposit(args: SmallDepositArgs, sheet: Sheet) -> None:
     sheet.say("priority")
     deposit = sheet.need("deposit", args.deposit)
     region = sheet.need("region", sheet.region())
-    if args.mortgage_date:
-        days = Span.parse(args.mortgage_date)
-    else:
-        days = Span(sheet.today, sheet.today) if args.no_mortgage else sheet.ask("mortgage_date")
+    now = small_deposit.protection(deposit, region, None, sheet.today, rules=sheet.rules)
+    # Ceilings have only risen, so a deposit over today's needs no date.
+    if not (args.mortgage_date or args.no_mortgage) and (now.qualifies or now.uncertain):
+        sheet.ask("mortgage_date")
+    days = Span.parse(args.mortgage_date or sheet.today.isoformat())
     found, at_latest = (
-        small_deposit.protection(deposit, region, day, sheet.today, args.price or None, sheet.rules) for day in days
+        small_deposit.protection(deposit, region, day, sheet.today, args.price or None, sheet.rules)
+        for day in days
     )
     if found.protected != at_latest.protected:
         sheet.ask("mortgage_date", "table_changed", changed=at_latest.table.start)
@@ -57,7 +59,9 @@ def calc_small_deposit(args: SmallDepositArgs, sheet: Sheet) -> None:
     sheet.rests_on(found.table)
     if found.border:
         sheet.rests_on(found.border)
-    sheet.found(qualifies=found.qualifies, protected=found.protected, ceiling=found.ceiling, limit=found.limit)
+    sheet.found(
+        qualifies=found.qualifies, protected=found.protected, ceiling=found.ceiling, limit=found.limit
+    )
     sheet.found(table_from=found.table.start)
     sheet.say(group=found.group_label, rest=deposit - found.protected, place=region.label)
     sheet.say("by_mortgage" if args.mortgage_date else "by_today", "amounts")
@@ -67,7 +71,6 @@ def calc_small_deposit(args: SmallDepositArgs, sheet: Sheet) -> None:
             sheet.say("rest")
     else:
         sheet.say("not_ahead" if args.mortgage_date else "not_small", "ordinary_rank")
-        now = small_deposit.protection(deposit, region, None, sheet.today, rules=sheet.rules)
         if now.qualifies:
             sheet.say("later_creditors")
     if region.province == "광주":
@@ -97,9 +100,13 @@ def calc_guarantee(args: GuaranteeArgs, sheet: Sheet) -> None:
     if found.cover is None or found.house_price is None or found.max_deposit is None:
         if found.min_official_price:
             sheet.say("needed_price", needed=found.min_official_price)
-        if deadline is None:
+        if found.eligible is False:
+            sheet.found(eligible=False)
+            _report_tests(sheet, found, args.deposit)
+        elif deadline is None:
             sheet.ask("price" if args.property in ("apartment", "officetel") else "official_price")
-        sheet.say("apply_by", deadline=deadline)
+        else:
+            sheet.say("apply_by", deadline=deadline)
     else:
         ahead = (args.senior_claims or 0) + (args.other_deposits or 0)
         sheet.found(max_deposit=found.max_deposit, house_price=found.house_price, eligible=found.eligible)

@@ -80,7 +80,9 @@ def calc_loan_limit(args: LimitArgs, sheet: Sheet) -> None:
         sheet.say("affordable")
     limits = loans.limits(row, zone, borrower, price, by_dsr)
     binding = min(limits, key=limits.__getitem__)
-    sheet.found(max_loan=limits[binding], binding=binding, **{f"by_{name}": won for name, won in limits.items()})
+    sheet.found(
+        max_loan=limits[binding], binding=binding, **{f"by_{name}": won for name, won in limits.items()}
+    )
     sheet.say(price=price, ltv=row.ltv[zone][borrower], area=sheet.word(zone), who=sheet.word(borrower))
     sheet.say("limit", *(f"by_{name}" for name in limits), binds=sheet.word(binding))
     if price:
@@ -93,6 +95,8 @@ def calc_loan_limit(args: LimitArgs, sheet: Sheet) -> None:
             sheet.say("cash_short" if short > 0 else "cash_enough", short=short)
     else:
         sheet.say("give_price")
+    if args.annual_income and args.rate_pct is None:
+        sheet.say("rate_assumed")
     sheet.say("not_approval", *([] if args.annual_income else ["give_income"]))
     if args.borrower is None:
         sheet.say("borrower_assumed")
@@ -113,12 +117,14 @@ def _by_dsr(args: LimitArgs, sheet: Sheet, row: Lending, zone: Zone) -> int:
     if zone != "other" and months > longest:
         months = longest
         sheet.say("term_cut")
-    stress = loans.stress_rate(row, zone, args.rate_type or "variable") if args.stress_pct is None else args.stress_pct
+    stress = (
+        loans.stress_rate(row, zone, args.rate_type or "variable")
+        if args.stress_pct is None
+        else args.stress_pct
+    )
     dsr = row.other_dsr if args.non_bank else row.bank_dsr
     other = args.other_payments or 0
     sheet.say(rate=rate, stress=stress, stressed=rate + stress, dsr=dsr, months=months, other=other)
-    if args.rate_pct is None:
-        sheet.say("rate_assumed")
     if args.rate_type is None and args.stress_pct is None:
         sheet.say("variable_assumed")
     if args.other_payments is None:

@@ -54,5 +54,7 @@ def describe(facts: Mapping[str, Any], own_labels: Json) -> list[str]:
     described = []
     for field, value in facts.items():
         label = labels[field]
-        described.append(label.get(str(value).lower()) if isinstance(label, dict) else fill(label, {"v": value}))
+        described.append(
+            label.get(str(value).lower()) if isinstance(label, dict) else fill(label, {"v": value})
+        )
     return [text for text in described if text]

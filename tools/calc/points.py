@@ -84,7 +84,9 @@ def _homeless_months(args: SubscriptionArgs, sheet: Sheet, row: Subscription, on
 
     def months(end: int) -> int:
         """From the earliest (0) or the latest (1) day that each vague date may mean."""
-        marriage, sold = (Span.parse(day)[end] if day else None for day in (args.marriage_date, args.sold_date))
+        marriage, sold = (
+            Span.parse(day)[end] if day else None for day in (args.marriage_date, args.sold_date)
+        )
         if birth:
             since_30 = full_months(subscription.homeless_from(row, birth[end], marriage, None), on)
         else:

@@ -33,6 +33,7 @@ class ConversionArgs(Facts):
     new_monthly_rent: Won | None = meaning("proposed rent; 0 for 월세 to 전세")
     base_rate_pct: Rate | None = meaning("기준금리, only if the user states it")
     conversion_pct: Rate | None = meaning("전환율, only if the user states it")
+    rate_only: bool | None = meaning("only the legal rate is asked for")
 
 
 @calculator(RentCapArgs)
@@ -93,7 +94,9 @@ def calc_conversion(args: ConversionArgs, sheet: Sheet) -> None:
     rate = args.conversion_pct or cap
     sheet.say("limit", rate=rate)
     sheet.found(cap_pct=cap)
-    if not any((args.deposit, args.monthly_rent, args.new_deposit, args.converted_deposit)):
+    if args.rate_only and not any(
+        (args.deposit, args.monthly_rent, args.new_deposit, args.converted_deposit)
+    ):
         sheet.say("rate_only", "give_amounts")
         return
     old = rent.Terms(args.deposit or 0, args.monthly_rent or 0)

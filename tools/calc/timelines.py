@@ -89,7 +89,7 @@ def calc_notice_end(args: NoticeArgs, sheet: Sheet) -> None:
 
 @calculator(OpposabilityArgs)
 def calc_opposability(args: OpposabilityArgs, sheet: Sheet) -> None:
-    """When 대항력 and 우선변제권 begin, their rank against a mortgage, and a dated checklist for moving in."""
+    """When 대항력 and 우선변제권 begin, their rank against a mortgage, and a checklist for moving in."""
     row = sheet.rule(Opposability)
     sheet.say("next_day" if row.delay_days else "same_day", "priority_rule")
     move_in = sheet.day("move_in")

@@ -7,11 +7,13 @@ from typing import cast
 
 from core.evidence import Json
 from reasoners.embedded.reading import household
-from reasoners.embedded.reading.mention import Kind, Mention
+from reasoners.embedded.reading.mention import Kind
 from reasoners.embedded.reading.message import Message, settle
+from reasoners.embedded.reading.terms import lease_terms
 from reasoners.embedded.reading.vocabulary import has, words
 
-_HIGHEST_UNLABELLED_RENT = 3_000_000
+_HIGHEST_UNLABELLED_FEE = 30_000_000
+_LOWEST_JEONSE = 30_000_000
 
 
 def reading_of(topic: str, field: str) -> tuple[Kind, list[str]] | None:
@@ -39,41 +41,6 @@ def read(topic: str, message: Message, fields: Collection[str], known: Json) -> 
     }
 
 
-def lease_terms(message: Message, args: Json, known: Json, *, falling: bool = False) -> None:
-    """The deposit and rent now, and as proposed. `falling`: of two deposits, the larger is today's."""
-    loose = message.all("money", "", "home")
-    rents = [m for m in loose if m.value < _HIGHEST_UNLABELLED_RENT]
-    deposits = [m for m in loose if m not in rents]
-    rents += [m for m in message.mentions if m.kind == "money" and m.weak and not m.roles and m.mode in ("up", "to", "now", "from")
-              and m not in loose]
-    for role, field, unlabelled in (("deposit", "deposit", deposits), ("rent", "monthly_rent", rents)):
-        found = message.all("money", role)
-        stated = any(m.mode in ("", "now", "from", "final") for m in found)
-        found += [m for m in unlabelled if m.mode or not stated]
-        now, proposed = _now_and_proposed(found, falling=falling and role == "deposit")
-        base = known.get(field) if now is None else now
-        for change in (m for m in found if m.mode in ("up", "part") and proposed is None):
-            if falling and role == "deposit" and change.mode == "part":
-                args["converted_deposit"] = change.value
-            elif base is not None:
-                proposed = max(0, base + (change.value if change.mode == "up" else -change.value))
-        args[field], args[f"new_{field}"] = now, proposed
-
-
-def _now_and_proposed(found: list[Mention], *, falling: bool) -> tuple[int | None, int | None]:
-    def values(*modes: str) -> list[int]:
-        return list(dict.fromkeys(m.value for m in found if m.mode in modes))
-
-    now, plain, proposed = values("now", "from"), values("", "final"), values("to", "asked")
-    if not now and len(plain) == 2 and not proposed:
-        plain.sort(reverse=falling)
-        now, plain = plain[:1], plain[1:]
-    if now:
-        proposed = proposed or [value for value in plain if value not in now]
-    now = now or plain
-    return (now[0] if len(now) == 1 else None), (proposed[-1] if proposed else None)
-
-
 def _rent_cap(message: Message, args: Json, known: Json) -> None:
     lease_terms(message, args, known, falling=has(words("topics")["conversion"]["words"], message.text))
     if (part := args.get("converted_deposit")) and args["deposit"]:
@@ -83,7 +50,9 @@ def _rent_cap(message: Message, args: Json, known: Json) -> None:
 
 def _conversion(message: Message, args: Json, known: Json) -> None:
     lease_terms(message, args, known, falling=True)
-    half_deposit = args["deposit"] and args["new_deposit"] and args["monthly_rent"] and args["new_monthly_rent"] is None
+    half_deposit = (
+        args["deposit"] and args["new_deposit"] and args["monthly_rent"] and args["new_monthly_rent"] is None
+    )
     rents = message.all("money", "rent")
     deposits = message.all("money", "deposit")
     if half_deposit and rents and deposits and rents[0].start > deposits[-1].start and rents[0].mode != "now":
@@ -96,21 +65,39 @@ def _conversion(message: Message, args: Json, known: Json) -> None:
             args["converted_deposit"] = deposit // 2
         elif message.flag("whole"):
             args["new_deposit"] = 0
-    if args["conversion_pct"] is None and (loose := message.one("percent", "")) and not message.flag("with_increase"):
+    amounts = any(
+        args.get(field) for field in ("deposit", "monthly_rent", "new_deposit", "converted_deposit")
+    )
+    args["rate_only"] = (not (amounts or known) and has("전환\\s*[율률]", message.text)) or None
+    if (
+        args["conversion_pct"] is None
+        and (loose := message.one("percent", ""))
+        and not message.flag("with_increase")
+    ):
         args["conversion_pct"] = loose
 
 
 def _brokerage(message: Message, args: Json, known: Json) -> None:
     fees = message.all("money", "fee") + [m for m in message.all("money", "") if m.mode == "asked"]
-    fees += [m for m in message.mentions if m.kind == "money" and m.weak and not m.roles and m.mode == "asked"]
-    args["asked_fee"] = fees[0].value if fees and fees[0].value < 10 * _HIGHEST_UNLABELLED_RENT else None
-    loose = [m for m in message.all("money", "home") or message.all("money", "") if m not in fees or not args["asked_fee"]]
+    fees += [
+        m for m in message.mentions if m.kind == "money" and m.weak and not m.roles and m.mode == "asked"
+    ]
+    args["asked_fee"] = fees[0].value if fees and fees[0].value < _HIGHEST_UNLABELLED_FEE else None
+    loose = [
+        m
+        for m in message.all("money", "home") or message.all("money", "")
+        if m not in fees or not args["asked_fee"]
+    ]
     deal = args["deal"]
     if args["monthly_rent"]:
         deal = "monthly"
     elif args["deposit"] and not (deal == "sale" and message.flag("buying_now")):
         # A lease amount with a market price beside it is still a lease.
-        deal = "monthly" if deal == "monthly" and args["monthly_rent"] is None else "jeonse"
+        rent_unsaid = args["monthly_rent"] is None and (
+            deal == "monthly" or (deal is None and args["deposit"] < _LOWEST_JEONSE)
+        )
+        if deal or not known:
+            deal = "monthly" if rent_unsaid else "jeonse"
     elif args["price"] and deal is None and not known.get("deal"):
         deal = None if has("거래|가격", message.text) else "sale"
         args["deposit"] = None if deal else args["price"]
@@ -125,15 +112,37 @@ def _brokerage(message: Message, args: Json, known: Json) -> None:
 
 
 def _renewal(message: Message, args: Json, known: Json) -> None:
-    term = [m for m in message.all("months", "") if m.value in (12, 24, 36, 48) and not has(r"^\s*(더|연장)", message.text[m.end :])]
+    if not message.all("date", "lease_end"):
+        loose = [message.complete(m, None, "lease_end") for m in message.all("date", "") if not m.weak]
+        ahead = [day for day in loose if day and day >= message.today.isoformat()]
+        args["lease_end"] = (
+            ahead[0]
+            if len(loose) == len(ahead) == 1
+            and has(r"만기|만료|종료|끝|까지\s*(계약|전세)|^\D{0,4}\d", message.text)
+            else None
+        )
+    term = [
+        m
+        for m in message.all("months", "")
+        if m.value in (12, 24, 36, 48) and not has(r"^\s*(더|연장)", message.text[m.end :])
+    ]
     derives = args["move_in"] and len(args["move_in"]) == len("YYYY-MM-DD") and term and not args["lease_end"]
     args["term_months"] = term[0].value if derives else None
     args["move_in"] = args["move_in"] if derives else None
 
 
 def _opposability(message: Message, args: Json, known: Json) -> None:
+    reports = message.all("date", "resident_report")
+    if reports and not (args["move_in"] or known) and message.written[reports[0]].weekday is not None:
+        args["resident_report"] = None  # 금요일에 전입하면: any Friday, a question about the rule.
     if message.flag("all_on_one_day") and bool(args["move_in"]) != bool(args["resident_report"]):
         args["move_in"] = args["resident_report"] = args["move_in"] or args["resident_report"]
+
+
+def _lease_report(message: Message, args: Json, known: Json) -> None:
+    days = [m.value for m in message.mentions if m.kind == "date"]
+    if args["contract_date"] is None and len(days) == 1 and has("계약(을|서)?\\s*(했|썼|함)", message.text):
+        args["contract_date"] = days[0]
 
 
 def _guarantee(message: Message, args: Json, known: Json) -> None:
@@ -141,10 +150,14 @@ def _guarantee(message: Message, args: Json, known: Json) -> None:
     if not claims and not has("전세\\s*(자금\\s*)?대출|버팀목|(제|내)\\s*대출", message.text):
         claims = message.all("money", "loan")
     # 채권최고액 is what counts, and the loan behind it is the same debt.
-    registered = [m for m in claims if has("채권\\s*최고액|채최", message.text[max(0, m.start - 10) : m.start])]
+    registered = [
+        m for m in claims if has("채권\\s*최고액|채최", message.text[max(0, m.start - 10) : m.start])
+    ]
     if registered and not has("[12]\\s*순위|두\\s*[개건]|2\\s*[개건]", message.text):
         claims = registered
-    args["senior_claims"] = sum(m.value for m in claims) if claims else 0 if message.flag("no_mortgage") else None
+    args["senior_claims"] = sum(m.value for m in claims) if claims else None
+    if message.flag("no_mortgage") and (not claims or has("말소", message.text)):
+        args["senior_claims"] = 0
     if args["deposit"] is None and not message.all("money", "deposit") and args["official_price"]:
         args["deposit"] = settle([m for m in message.all("money", "") if m.mode == "asked"])
 
@@ -152,12 +165,17 @@ def _guarantee(message: Message, args: Json, known: Json) -> None:
 def _small_deposit(message: Message, args: Json, known: Json) -> None:
     if mortgages := [m.value for m in message.all("date", "mortgage_date") if m.role == "mortgage_date"]:
         args["mortgage_date"], args["no_mortgage"] = min(mortgages), None
+    elif not known and not has("근저당|저당|담보|대출|융자", message.text):
+        args["mortgage_date"] = None
 
 
 def _acquisition_tax(message: Message, args: Json, known: Json) -> None:
     args["homes_after"] = household.homes_after(message.text)
+    if args["temporary"] is False and not (args["homes_after"] or known.get("homes_after", 1) > 1):
+        args["homes_after"] = 2
     agreed = [m for m in message.all("money", "price", "home", "") if m.mode == "final"]
-    args["price"] = settle(agreed) or args["price"]
+    new = [m for m in message.all("money", "price", "home") if m.mode != "now"]
+    args["price"] = settle(agreed) or args["price"] or settle(new)
     if args["over_85m2"] is not None:
         args["area_m2"] = None
     if args["temporary"] and args["homes_after"] is None and has("전세|월세", message.text):
@@ -166,7 +184,11 @@ def _acquisition_tax(message: Message, args: Json, known: Json) -> None:
 
 def _loan_payment(message: Message, args: Json, known: Json) -> None:
     if args["principal"] is None and not message.all("money", "loan", "") and not known:
-        args["principal"] = message.one("money", "credit") or (message.one("money", "deposit") if args["method"] == "interest_only" else None)
+        args["principal"] = message.one("money", "credit") or (
+            message.one("money", "deposit") if args["method"] == "interest_only" else None
+        )
+    if args["months"] is None and has("고정|혼합|주기", message.text):
+        args["months"] = max((m.value for m in message.all("months", "")), default=None)
     if args["method"] is None and args["months"] is None and not known and has("이자", message.text):
         args["method"] = "interest_only"
     if args["method"] == "interest_only" and has("이자만", message.text) and args["grace_months"]:
@@ -189,7 +211,12 @@ def _subscription(message: Message, args: Json, known: Json) -> None:
     args["dependants"] = household.dependants(message.text)
     if args["homeless_months"] is not None or args["sold_date"]:
         args["owns_home"] = None
-    if args["married"] is None and args["dependants"] == 0 and has("혼자", message.text) and (args["age"] or args["birth_date"]):
+    if (
+        args["married"] is None
+        and args["dependants"] == 0
+        and has("혼자", message.text)
+        and (args["age"] or args["birth_date"])
+    ):
         args["married"] = False
 
 
@@ -210,6 +237,7 @@ _REFINEMENTS: dict[str, Callable[[Message, Json, Json], None]] = {
     "brokerage": _brokerage,
     "renewal": _renewal,
     "opposability": _opposability,
+    "lease_report": _lease_report,
     "guarantee": _guarantee,
     "small_deposit": _small_deposit,
     "acquisition_tax": _acquisition_tax,

@@ -5,15 +5,19 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from housing.periods import WEEKDAYS, add_months, month_end
+from housing.periods import WEEKDAYS, add_months, full_months, month_end
 from reasoners.embedded.reading.mention import Mention
 from reasoners.embedded.reading.vocabulary import cue, words
 
+_TENSE_REACH = 16
 _YEARS = {"내후년": 2, "내년": 1, "올해": 0, "금년": 0, "올": 0, "재작년": -2, "작년": -1, "지난해": -1}
 _MONTHS = {"다다음": 2, "다음": 1, "담": 1, "이번": 0, "지난": -1, "저번": -1}
 _DAYS = {"그저께": -2, "그제": -2, "엊그제": -2, "어제": -1, "오늘": 0, "내일": 1, "낼모레": 2, "모레": 2}
 _YEAR = rf"(?P<year>(?:19|20)\d\d|\d\d)\s*년도?|(?P<named>{'|'.join(_YEARS)})도?"
-_DAY = r"(?P<day>\d\d?)(?:\s*일|(?![\d.,]|\s*(?:[억천백만년%/]|프로|개월|에\s*\d)))|(?P<last>말일?|마지막\s*날)(?![하해했씀])"
+_DAY = (
+    r"(?P<day>\d\d?)(?:\s*일|(?![\d.,]|\s*(?:[억천백만년%/]|프로"
+    r"|개월|에\s*\d)))|(?P<last>말일?|마지막\s*날)(?![하해했씀])"
+)
 _NEAR = "|".join(_MONTHS)
 _WRITTEN = [
     re.compile(source)
@@ -25,11 +29,12 @@ _WRITTEN = [
         r"(?<![\d./])(?P<month>1[0-2]|0?[1-9])/(?P<day>3[01]|[12]\d|0?[1-9])(?![\d/만])일?",
         r"(?<![\d.])(?P<year>19\d\d|20[0-3]\d)[.-](?P<month>1[0-2]|0?[1-9])(?![\d억])",
         rf"(?P<near>{_NEAR})\s*달(?:\s*(?:{_DAY}))?",
-        r"(?<![\d.])(?P<year>19\d\d|20\d\d|[4-9]\d(?=년생)|\d\d(?=년\s*(?:생|도|초|말|부터))|[012]\d(?=년에(?!\s*걸)))\s*년도?",
+        r"(?<![\d.])(?P<year>19\d\d|20\d\d|[4-9]\d(?=년생)|\d\d(?=년\s*(?:생|도|초|말|부터))|2\d(?=년\s*(?:\)|기준|이에요|이요))|[012]\d(?=년에(?!\s*걸)))\s*년도?",
         r"(?P<named>내후년|내년|올해|재작년|작년)",
         r"(?<![\d.])(?P<day>\d\d?)\s*일(?!\s*(?:뒤|후|전(?![입세])|안에|이내|만에|동안|남|째|치|간|분|지나|있다|늦|통상|평균|때))",
     )
 ]
+_WEEKDAY_AFTER = re.compile(rf"\s*(?:\(?[{WEEKDAYS}]요일\)?|\([{WEEKDAYS}]\))")
 # 3.15 and 270315 are dates only beside a word that takes one.
 _TERSE = re.compile(
     r"(?<![\d.])(?:(?P<month>1[0-2]|0?[1-9])\.(?P<day>3[01]|[12]\d|0?[1-9])"
@@ -37,7 +42,8 @@ _TERSE = re.compile(
 )
 _SPOKEN = re.compile(
     rf"(?P<word>{'|'.join(_DAYS)})|(?:(?P<week>{_NEAR})\s*주?\s*)?(?P<weekday>[{WEEKDAYS}])요일"
-    r"|(?P<same>그\s*날|당일|같은\s*날)|(?P<next>(?:그\s*)?(?:다음|담)\s*날|이튿날)|(?P<eve>(?<![가-힣])전\s*날)"
+    r"|(?P<same>그\s*날|당일|같은\s*날)|(?P<next>(?:그\s*)?"
+    r"(?:다음|담)\s*날|이튿날)|(?P<eve>(?<![가-힣])전\s*날)"
     r"|(?<!\d)(?P<count>\d\d?)\s*(?P<unit>일|주일?)\s*(?P<way>뒤|후|있다가|지나|늦게|전(?![입세]))"
 )
 
@@ -58,11 +64,17 @@ def find_dates(text: str, today: date) -> Iterator[Mention]:
     """Longer forms come first; the caller drops what overlaps them."""
     for form in _WRITTEN:
         for match in form.finditer(text):
-            yield Mention("date", *match.span(), _written(match.groupdict(), today))
+            weekday = _WEEKDAY_AFTER.match(text, match.end())
+            written = _written(match.groupdict(), today)
+            yield Mention("date", match.start(), (weekday or match).end(), written, weak=match[0] in _YEARS)
     for match in _TERSE.finditer(text):
         around = text[max(0, match.start() - 6) : match.start()] + "#" + text[match.end() : match.end() + 6]
         if cue("takes_a_date").search(around):
-            parts = {"year": match["year"], "month": match["month"] or match["mm"], "day": match["day"] or match["dd"]}
+            parts = {
+                "year": match["year"],
+                "month": match["month"] or match["mm"],
+                "day": match["day"] or match["dd"],
+            }
             yield Mention("date", *match.span(), _written(parts, today))
     for match in _SPOKEN.finditer(text):
         yield Mention("date", *match.span(), _spoken(match, today), weak=True)
@@ -85,7 +97,9 @@ def _spoken(match: re.Match[str], today: date) -> Written:
     if match["word"]:
         day = today + timedelta(days=_DAYS[match["word"]])
     elif match["weekday"] and match["week"]:
-        day = today + timedelta(days=WEEKDAYS.index(match["weekday"]) - today.weekday(), weeks=_MONTHS[match["week"]])
+        day = today + timedelta(
+            days=WEEKDAYS.index(match["weekday"]) - today.weekday(), weeks=_MONTHS[match["week"]]
+        )
     elif match["weekday"]:
         return Written(weekday=WEEKDAYS.index(match["weekday"]))
     elif match["count"]:
@@ -96,14 +110,22 @@ def _spoken(match: re.Match[str], today: date) -> Written:
     return Written(day.year, day.month, day.day)
 
 
-def complete(written: Written, role: str, clause: str, previous: str | None, today: date) -> str | None:
+def complete(written: Written, role: str, rest: str, previous: str | None, today: date) -> str | None:
     """`YYYY-MM-DD`, or less if less is known. A day that no calendar has is kept, for the tool to refuse.
 
-    `previous` is the date before it in the message, or the one that it corrects.
+    `rest` is the text after it; `previous` is the date before it in the message, or the one that it corrects.
     """
     earlier = [int(part) for part in previous.split("-")] if previous else []
-    past = bool(cue("past").search(clause)) or role in words("cues")["past_roles"]
-    future = not past and (role == "lease_end" or bool(cue("future").search(clause)))
+    # Korean marks tense once, at the end: 이사하고 전입했어요.
+    tense = min(
+        filter(None, (cue(name).search(rest) for name in ("past", "future"))),
+        key=re.Match.start,
+        default=None,
+    )
+    past = (tense is not None and tense.re is cue("past")) or role in words("cues")["past_roles"]
+    if role == "lease_end":
+        past = bool(cue("ended").match(rest))
+    future = not past and (role == "lease_end" or (tense is not None and tense.start() < _TENSE_REACH))
     if written.weekday is not None:
         ahead = (written.weekday - today.weekday()) % 7
         return (today + timedelta(days=ahead - 7 if past and ahead else ahead)).isoformat()
@@ -112,6 +134,8 @@ def complete(written: Written, role: str, clause: str, previous: str | None, tod
             base = date(*earlier) if earlier else today if written.after_previous else None
         except (TypeError, ValueError):
             return None
+        if base and role == "lease_end" and future and base < today:
+            base = add_months(base, 12 * (full_months(base, today) // 12 + 1))
         return (base + timedelta(days=written.after_previous)).isoformat() if base else None
 
     year, month, day = written.year, written.month, written.day
@@ -121,15 +145,21 @@ def complete(written: Written, role: str, clause: str, previous: str | None, tod
         year, month = earlier[:2]
         if len(earlier) == 3 and day and earlier[2] - day > 20 and role != "corrected":
             year, month = add_months(date(year, min(max(month, 1), 12), 1), 1).timetuple()[:2]
+    elif month is None and role == "corrected" and len(earlier) == 3:
+        month, day = earlier[1:]
     elif year is None and month is not None:
+        if day is None and role == "corrected" and len(earlier) == 3:
+            day = earlier[2]
         year = _year(month, day or 28, earlier, role, today, past=past, future=future)
     if day == 0 and year and month and month <= 12:
         day = month_end(year, month).day
     return "-".join(f"{part:02}" for part in (year, month, day) if part is not None)
 
 
-def _year(month: int, day: int, earlier: list[int], role: str, today: date, *, past: bool, future: bool) -> int:
-    if earlier and (len(earlier) == 1 or role == "corrected"):
+def _year(
+    month: int, day: int, earlier: list[int], role: str, today: date, *, past: bool, future: bool
+) -> int:
+    if earlier and (role == "corrected" or (len(earlier) == 1 and role != "lease_end")):
         return earlier[0]
     if earlier and role != "lease_end":
         return earlier[0] + (earlier[1] - month > 6) - (month - earlier[1] > 9)
@@ -138,4 +168,4 @@ def _year(month: int, day: int, earlier: list[int], role: str, today: date, *, p
         return today.year + (this_year < (today.month, today.day))
     if past:
         return today.year - (this_year > (today.month, today.day) and month != today.month)
-    return today.year + (today.month - month > 8) - (month - today.month > 3)
+    return today.year + (today.month - month > 9) - (month - today.month > 2)

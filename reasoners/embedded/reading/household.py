@@ -4,7 +4,19 @@ import re
 
 from reasoners.embedded.reading.vocabulary import pattern, words
 
-_NUMBERS = {"한": 1, "하나": 1, "첫": 1, "두": 2, "둘": 2, "세": 3, "셋": 3, "네": 4, "넷": 4, "다섯": 5, "여섯": 6}
+_NUMBERS = {
+    "한": 1,
+    "하나": 1,
+    "첫": 1,
+    "두": 2,
+    "둘": 2,
+    "세": 3,
+    "셋": 3,
+    "네": 4,
+    "넷": 4,
+    "다섯": 5,
+    "여섯": 6,
+}
 _COUNT = rf"(\d\d?(?!\d)|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
 
 
@@ -34,7 +46,7 @@ def dependants(text: str) -> int | None:
         return max(0, (_count(stated[-1]) or 0) - bool(_find("with_self", text)))
     if _find("no_dependants", text):
         return 0
-    parents = _find("parents", text)
+    parents = [] if _find("lives_apart", text) else _find("parents", text)
     if (parents and not _find("parents_count", text)) or _find("doubtful", text):
         return None
     if (size := _find("household_size", text)) and (people := _count(size[0])):

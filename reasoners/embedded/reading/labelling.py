@@ -1,6 +1,7 @@
 """Decides what each quantity is, from the words around it.
 
-Korean puts a label on either side (전세 2억, 2억 전세), so a word between two quantities is given to one of them.
+Korean puts a label on either side (전세 2억, 2억 전세), so a word between two quantities must be
+given to one of them.
 """
 
 import re
@@ -26,7 +27,9 @@ def label(text: str, mentions: Sequence[Mention]) -> None:
     """Fill in `roles` and `mode`. `mentions` are in order and do not overlap."""
     _label_dates(text, [mention for mention in mentions if mention.kind == "date"])
     taken: set[_Label] = set()
-    labels = {kind: _labels(text, kind) for kind in {m.kind for m in mentions} & {"money", "percent", "months"}}
+    labels = {
+        kind: _labels(text, kind) for kind in {m.kind for m in mentions} & {"money", "percent", "months"}
+    }
     for index, mention in enumerate(mentions):
         previous = mentions[index - 1] if index else None
         following = mentions[index + 1] if index + 1 < len(mentions) else None
@@ -40,14 +43,24 @@ def label(text: str, mentions: Sequence[Mention]) -> None:
         if chosen := _choose(text, mention, before, after, following):
             taken.add(chosen)
             mention.roles = [chosen.role]
-        elif previous and previous.role == "mortgage_date" and cue("attached").fullmatch(text, left, mention.start):
+        elif (
+            previous
+            and previous.role == "mortgage_date"
+            and cue("attached").fullmatch(text, left, mention.start)
+        ):
             mention.roles = ["senior"]
     amounts = [mention for mention in mentions if mention.kind == "money"]
     for first, second in pairwise(amounts):
         _pair(text, first, second)
-    for first, second in pairwise(mentions):
+    rates = [mention for mention in mentions if mention.kind == "percent"]
+    dates = [mention for mention in mentions if mention.kind == "date"]
+    for first, second in (*pairwise(amounts), *pairwise(rates), *pairwise(dates)):
         # 2억 아니고 2억5천, 60에서 70으로: the second is the same thing as the first.
-        if first.kind == second.kind and first.mode in ("wrong", "from") and second.role in ("", "home"):
+        if (
+            first.mode in ("wrong", "from")
+            and (not second.role or (second.role == "home" and second.mode))
+            and second.start - first.end <= 20
+        ):
             second.roles = list(first.roles)
 
 
@@ -90,7 +103,12 @@ def _choose(
         right = after[1]  # 2억 아파트 전세
     if right and cue("starts_a_clause").match(text, right.end):
         right = None
-    wanted_next = right and following and following.kind == mention.kind and not text[right.end : following.start].strip()
+    wanted_next = (
+        right
+        and following
+        and following.kind == mention.kind
+        and not text[right.end : following.start].strip()
+    )
     if right and wanted_next and (right.role not in words("cues")["trailing_roles"] or mention.weak):
         right = None
     if not (left and right):
@@ -106,8 +124,14 @@ def _pair(text: str, first: Mention, second: Mention) -> None:
         second.roles = ["other"]
     if second.role not in ("", "rent", "home", "deposit", "fee") or second.value > _HIGHEST_RENT:
         return
-    joined = cue("pair").fullmatch(between) or (second.role == "rent" and cue("loose_pair").fullmatch(between))
-    if joined and first.role in ("", "rent", "home", "deposit", "fee") and (first.value >= second.value or not first.value):
+    joined = cue("pair").fullmatch(between) or (
+        second.role == "rent" and cue("loose_pair").fullmatch(between)
+    )
+    if (
+        joined
+        and first.role in ("", "rent", "home", "deposit", "fee")
+        and (first.value >= second.value or not first.value)
+    ):
         first.roles, second.roles = ["deposit"], ["rent"]
         # What follows the rent speaks of both, unless it is an increase of the rent alone.
         if second.mode not in ("up", "part") and (cue("pair").fullmatch(between) or not first.mode):
@@ -124,7 +148,15 @@ def _label_dates(text: str, dates: Sequence[Mention]) -> None:
             left.roles, right.roles = left.roles[:1] if left.role == "start" else ["move_in"], ["lease_end"]
         for item in gap:
             owner = _owner(text, item, gap, left, right)
-            if owner and item.role not in owner.roles:
+            if (
+                left
+                and left.roles == ["contract_date"]
+                and item.role == "lease_end"
+                and item.start - start <= 2
+                and not (right and owner is right)
+            ):
+                left.roles = [item.role]  # 계약이 6월 30일에 끝나요
+            elif owner and item.role not in owner.roles:
                 owner.roles.append(item.role)
     for mention in dates:
         if mention.role in ("", "contract_date") and re.match(r"\s*까지", text[mention.end :]):
@@ -132,7 +164,9 @@ def _label_dates(text: str, dates: Sequence[Mention]) -> None:
             mention.roles = ["lease_end"] if lease else ["other"]
 
 
-def _owner(text: str, item: _Label, gap: list[_Label], left: Mention | None, right: Mention | None) -> Mention | None:
+def _owner(
+    text: str, item: _Label, gap: list[_Label], left: Mention | None, right: Mention | None
+) -> Mention | None:
     head = text[left.end : item.start] if left else ""
     tail = text[item.end : right.start] if right else text[item.end :]
     first = left is not None and not left.roles
@@ -142,6 +176,8 @@ def _owner(text: str, item: _Label, gap: list[_Label], left: Mention | None, rig
         # 열쇠 받고 들어간 건 22일: the whole phrase describes the date after it.
         or (item.role == gap[-1].role and cue("described").fullmatch(tail) is not None)
     )
+    if left and item.role == left.role and not head.strip():
+        return left
     if right and right.weak and len(tail) > _SPOKEN_DATE_REACH:
         points_forward = False
     if left and not cue("sentence_end").search(head):

@@ -19,19 +19,27 @@ class Message:
     def __init__(self, text: str, today: date) -> None:
         self.text, self.today = quantities.normalise(text), today
         found = chain(
-            dates.find_dates(self.text, today), quantities.with_units(self.text), quantities.bare_numbers(self.text)
+            dates.find_dates(self.text, today),
+            quantities.with_units(self.text),
+            quantities.bare_numbers(self.text),
         )
         self.mentions = _without_overlaps(found)
         labelling.label(self.text, self.mentions)
         self.written = {mention: mention.value for mention in self.mentions if mention.kind == "date"}
-        previous = None
+        # A year that stands alone (둘 다 올해예요) belongs to the dates that lack one.
+        years = [w.year for m, w in self.written.items() if w.year and not w.month and not m.roles]
+        previous = (
+            str(years[0])
+            if len(years) == 1 and not any(w.year and w.month for w in self.written.values())
+            else None
+        )
         for mention in self.written:
             mention.value = self.complete(mention, previous)
             previous = mention.value if mention.value and (mention.roles or not mention.weak) else previous
 
     def complete(self, mention: Mention, previous: str | None, role: str | None = None) -> str | None:
-        clause = self.text[mention.end : mention.end + 16]
-        return dates.complete(self.written[mention], role or mention.role, clause, previous, self.today)
+        rest = self.text[mention.end :]
+        return dates.complete(self.written[mention], role or mention.role, rest, previous, self.today)
 
     def all(self, kind: Kind, *roles: str) -> list[Mention]:
         """Those of a kind that still count. The role "" takes the unlabelled ones."""
@@ -86,11 +94,10 @@ class Message:
 
 def settle(found: list[Mention]) -> Any:
     """One value from several of the same role: the agreed one, or the one that is not in the past."""
-    for preferred in ([m for m in found if m.mode in ("final", "to")], [m for m in found if m.mode not in ("from", "up", "part")]):
-        if preferred:
-            values = {mention.value for mention in preferred}
+    for modes in (("final", "to", "became"), ("", "asked", "now"), ("from",)):
+        if values := {mention.value for mention in found if mention.mode in modes}:
             return values.pop() if len(values) == 1 else None
-    return found[0].value if len(found) == 1 and found[0].mode == "from" else None
+    return None
 
 
 def _without_overlaps(found: Iterable[Mention]) -> list[Mention]:

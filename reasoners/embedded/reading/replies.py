@@ -52,24 +52,35 @@ def _reading(topic: str, field: str) -> tuple[str, list[str]]:
     return arguments.reading_of(topic, field) or ("", [])
 
 
-def _reread_bare(mention: Mention, message: Message, needs: str | None, known: Json, wrong: list[Mention]) -> None:
+def _reread_bare(
+    mention: Mention, message: Message, needs: str | None, known: Json, wrong: list[Mention]
+) -> None:
     """A bare 4.2 is a rate when a rate was asked for, and a bare 30 a number of years."""
     if mention.kind != "money" or not mention.weak or mention.roles:
         return
     number = Decimal(message.text[mention.start : mention.end].replace(",", ""))
     rates = [value for field, value in known.items() if field.endswith("_pct")]
-    if number <= 20 and (needs == "rate_pct" or (rates and needs is None and (number % 1 or wrong or number < 10))):
+    if number <= 20 and (
+        needs == "rate_pct" or (rates and needs is None and (number % 1 or wrong or number < 10))
+    ):
         mention.kind, mention.value = "percent", number
     elif needs and needs.endswith("months") and number <= 50:
         mention.kind, mention.value = "months", int(number * 12)
 
 
 def _place(
-    topic: str, mention: Mention, fields: Collection[str], known: Json, needs: str | None, wrong: list[Mention]
+    topic: str,
+    mention: Mention,
+    fields: Collection[str],
+    known: Json,
+    needs: str | None,
+    wrong: list[Mention],
 ) -> str | None:
     """The argument that a quantity answers or replaces, where its own words leave that open."""
     open_role = mention.role in ("", "home")
-    if mention.mode in ("wrong", "aside", "up", "part", "now", "from") or (mention.mode in ("to", "asked") and not open_role):
+    if mention.mode in ("wrong", "aside", "up", "part", "now", "from") or (
+        mention.mode in ("to", "asked") and not open_role
+    ):
         return None
     candidates = [
         field
@@ -87,29 +98,48 @@ def _place(
             return field
     given = [field for field in candidates if field in known]
     if mention.mode in ("to", "asked"):
-        given = [field for field in given if field.startswith(("new_", "asked_"))] or ([] if mention.mode == "asked" else given)
+        given = [field for field in given if field.startswith(("new_", "asked_"))] or (
+            [] if mention.mode == "asked" else given
+        )
     if mention.kind == "date":
         return given[0] if len(given) == 1 and not (mention.weak and open_role) else None
     if len(given) > 1:
         given.sort(key=lambda field: abs(math.log((float(mention.value) or 1) / (known[field] or 1))))
     # 50 after a deposit of 2억 is something else, not a new deposit.
-    if given and open_role and mention.kind == "money" and not 0.1 <= mention.value / (known[given[0]] or 1) <= 10:
+    if (
+        given
+        and open_role
+        and mention.kind == "money"
+        and not 0.1 <= mention.value / (known[given[0]] or 1) <= 10
+    ):
         return None
     return given[0] if given else None
 
 
 def _same(value: object, denied: set[object]) -> bool:
     # A denied date may have been given the wrong year, so dates are matched by month and day.
-    return any(value == item or (isinstance(item, str) and len(item) > 5 and str(value)[5:] == item[5:]) for item in denied)
+    return any(
+        value == item or (isinstance(item, str) and len(item) > 5 and str(value)[5:] == item[5:])
+        for item in denied
+    )
 
 
 def _value(message: Message, mention: Mention, field: str, known: Json) -> object:
     if mention.kind == "date":
         if field in known and not mention.weak:
             return message.complete(mention, known[field], "corrected")
-        earlier = known.get("move_in") if field in ("resident_report", "fixed_date") else known.get("resident_report")
+        earlier = (
+            known.get("move_in")
+            if field in ("resident_report", "fixed_date")
+            else known.get("resident_report")
+        )
         return message.complete(mention, earlier if field != "mortgage_date" else None, field)
-    if mention.kind == "money" and mention.weak and mention.value < 30 * MAN and field in ("price", "official_price", "principal"):
+    if (
+        mention.kind == "money"
+        and mention.weak
+        and mention.value < 30 * MAN
+        and field in ("price", "official_price", "principal")
+    ):
         return mention.value // MAN * EOK
     return float(mention.value) if isinstance(mention.value, Decimal) else mention.value
 

@@ -11,7 +11,8 @@ from reasoners.embedded.reading.vocabulary import cue, has, pattern, words
 from tools import registry
 
 _TERSE = 12
-"""With no more syllables than this, `1000/50 복비` is a question although it asks nothing."""
+_LAST_WORDS = 16
+_CLOSING_WORDS = 24
 _LONGEST_REPLY = 60
 _LONGEST_STORY = 1500
 _AND = r"[가-힣]{0,2}?_(?:랑|하고|[와과,+]|및)"
@@ -35,7 +36,9 @@ def understand(turn: Turn) -> list[Request]:
     waiting = str((turn.pending or {}).get("tool", "")).removeprefix("calc_")
     if turn.pending and waiting in words("topics") and _fields(turn, waiting):
         same = [request for request in asked if request.topic == waiting]
-        if (same or not asked or _only_answers(turn, question)) and (request := _continued(turn, waiting, question, same)):
+        if (same or not asked or _only_answers(turn, question)) and (
+            request := _continued(turn, waiting, question, same)
+        ):
             return [request]
     elif not asked and turn.history:
         return _with_last_question(turn, question)
@@ -47,20 +50,26 @@ def _fields(turn: Turn, topic: str) -> list[str]:
     return list(tool.args.model_fields) if tool else []
 
 
-def _asked(turn: Turn, question: str, *, implied: bool = False) -> list[Request]:
+def _asked(turn: Turn, question: str) -> list[Request]:
     text, topics = quantities.normalise(question), words("topics")
     named = {
-        name: found[-1]
+        name: min(reversed(found), key=lambda word: _distance_to_question(topic, text, word.end()))
         for name, topic in topics.items()
-        if (found := list(pattern(topic["words"]).finditer(text))) and not has(topic.get("unless"), text)
+        if (found := list(pattern(topic["words"]).finditer(text))) and not _belongs_elsewhere(topic, text)
     }
     message = Message(question, turn.today) if named else None
-    fitting = {name: request for name in named if message and (request := _request(turn, name, message, implied))}
-    if "rent_cap" in fitting and message and message.flag("with_increase") and fitting["rent_cap"].args.get("deposit"):
-        fitting.pop("conversion", None)
+    fitting = {name: request for name in named if message and (request := _request(turn, name, message))}
+    if message and {"rent_cap", "conversion"} <= fitting.keys():
+        converts = {"new_deposit", "converted_deposit", "new_monthly_rent"} & fitting[
+            "conversion"
+        ].args.keys()
+        if message.flag("with_increase") or not (converts or has("전환|돌[리려]|바[꾸꿔]", text)):
+            del fitting["conversion"]
     beaten = {loser for name in fitting for loser in topics[name].get("beats", ())}
-    # The question comes at the end of a story.
-    order = sorted(fitting.keys() - beaten, key=lambda name: (-named[name].end(), name))
+    ends = {name: named[name].end() for name in fitting.keys() - beaten}
+    order = sorted(
+        ends, key=lambda name: (_distance_to_question(topics[name], text, ends[name]), -ends[name], name)
+    )
     if {"rent_cap", "renewal"} <= set(order):
         wants_sum = has("얼마|최대|상한|한도", text)
         return [fitting["renewal"], fitting["rent_cap"]] if wants_sum else [fitting["renewal"]]
@@ -68,13 +77,30 @@ def _asked(turn: Turn, question: str, *, implied: bool = False) -> list[Request]
     return [fitting[name] for name in (*together, *order[:1])]
 
 
-def _request(turn: Turn, name: str, message: Message, implied: bool) -> Request | None:
+def _belongs_elsewhere(topic: Json, text: str) -> bool:
+    return has(topic.get("unless"), text) or has(topic.get("unless_last"), text[-_CLOSING_WORDS:])
+
+
+def _distance_to_question(topic: Json, text: str, end: int) -> int:
+    """A story names many subjects. The one that is asked about stands just before the question word."""
+    asked = pattern(topic["asks"]).search(text, end)
+    return (asked.start() if asked else len(text) + _LAST_WORDS) - end
+
+
+def _request(turn: Turn, name: str, message: Message) -> Request | None:
     topic, fields = words("topics")[name], _fields(turn, name)
     if not fields:
         return None
     said = arguments.read(name, message, fields, {})
-    terse = message.wordiness <= _TERSE and name not in ("rent_cap", "renewal") and not cue("another_question").search(message.text)
-    if not (implied or terse or has(topic["asks"], message.text)):
+    proposal = {
+        "new_deposit",
+        "new_monthly_rent",
+        "asked_pct",
+        "converted_deposit",
+        "conversion_pct",
+    } & said.keys()
+    asks = has(topic["asks"], message.text)
+    if not (asks or _trails_off(topic, message) or (proposal and has(topic.get("checks"), message.text))):
         return None
     kept = _from_case(turn.case, name, fields, said)
     if kept:
@@ -83,26 +109,55 @@ def _request(turn: Turn, name: str, message: Message, implied: bool) -> Request 
     # 갱신 alone is too common a word to start a sum with amounts from an earlier turn.
     own_only = name == "rent_cap" and not has(topic["with_case"], message.text)
     anchored = any((said if own_only else args).get(field) for field in topic["anchors"])
-    if not anchored and not has(topic.get("bare"), message.text):
+    # Rival values leave the argument empty, and the calculator then asks which is meant.
+    readings = filter(None, (arguments.reading_of(name, field) for field in topic["anchors"]))
+    rivalled = asks and any(len(message.all(kind, *roles)) > 1 for kind, roles in readings)
+    if name == "renewal" and asks:
+        rivalled = any(mention.kind == "date" and not mention.weak for mention in message.mentions)
+    if not anchored and not rivalled and not has(topic.get("bare"), message.text):
         return None
     request = Request(name, args, follows=bool(kept))
     if name == "loan_limit" and not {"region", "zone"} & args.keys():
-        areas = {p.region.label for fact in turn.memory if fact.field == "areas" for p in find_regions(fact.value)}
+        areas = {
+            p.region.label for fact in turn.memory if fact.field == "areas" for p in find_regions(fact.value)
+        }
         if len(areas) == 1:
             return replace(request, args=args | {"region": min(areas)}, remembered=min(areas))
     return request
 
 
+def _trails_off(topic: Json, message: Message) -> bool:
+    """`1000/50 복비` and `…이면 취득세는?` ask for the figure without a question word."""
+    if cue("another_question").search(message.text):
+        return False
+    subject = pattern(topic.get("figure", topic["words"]))
+    if subject.search(message.text[:_TERSE]) and not has(r"\?|[나까가]요|[는은인]지", message.text):
+        return True
+    return bool(subject.search(message.text if message.wordiness <= _TERSE else message.text[-_LAST_WORDS:]))
+
+
 def _from_case(case: Json, name: str, fields: list[str], said: Json) -> Json:
     from tools.calc.fields import case_keys
 
-    renting = said.get("deal") not in (None, "sale") or "deposit" in said or (said.get("deal") is None and "deposit" in case)
-    purchase = name in ("acquisition_tax", "loan_limit", "loan_payment") or (name == "brokerage" and not renting)
+    renting = (
+        said.get("deal") not in (None, "sale")
+        or "deposit" in said
+        or (said.get("deal") is None and "deposit" in case)
+    )
+    purchase = name in ("acquisition_tax", "loan_limit", "loan_payment") or (
+        name == "brokerage" and not renting
+    )
     keys = case_keys(purchase=purchase)
     kept = {field: case[key] for field, key in keys.items() if field in fields and key in case}
     # Another amount means another home, and what is known of the first says nothing about it.
-    if any(field in said and key in case and said[field] != case[key] for field, key in keys.items() if field in ("deposit", "price", "official_price")):
-        kept = {field: value for field, value in kept.items() if field in ("annual_income", "cash", "first_home")}
+    if any(
+        field in said and key in case and said[field] != case[key]
+        for field, key in keys.items()
+        if field in ("deposit", "price", "official_price")
+    ):
+        kept = {
+            field: value for field, value in kept.items() if field in ("annual_income", "cash", "first_home")
+        }
     if name == "brokerage" and not purchase:
         kept.pop("price", None)
     if name != "rent_cap":
@@ -115,7 +170,9 @@ def _from_case(case: Json, name: str, fields: list[str], said: Json) -> Json:
 
 def _only_answers(turn: Turn, question: str) -> bool:
     """A reply to our question may name another calculator's subject in passing."""
-    return bool(turn.pending and turn.pending.get("needs")) and not has(r"\?|얼마|언제|몇|며칠|계산", question)
+    return bool(turn.pending and turn.pending.get("needs")) and not has(
+        r"\?|얼마|언제|몇|며칠|계산", question
+    )
 
 
 def _continued(turn: Turn, name: str, question: str, same: list[Request]) -> Request | None:
@@ -128,11 +185,18 @@ def _continued(turn: Turn, name: str, question: str, same: list[Request]) -> Req
             return None
     elif (
         message.wordiness > _LONGEST_REPLY
-        or has(topic.get("unless"), message.affirmed) and name != "brokerage"
-        or (cue("another_question").search(message.text) and not (goes_on and message.mentions and has("얼마|언제", message.text)))
+        or _belongs_elsewhere(topic, message.affirmed)
+        or (
+            cue("another_question").search(message.text)
+            and not (goes_on and message.mentions and has("얼마|언제", message.text))
+        )
     ):
         return None
-    values = [m.value for m in message.mentions if m.kind != "count" and m.mode not in SET_ASIDE]
+    values = [
+        m
+        for m in message.mentions
+        if m.kind != "count" and m.mode not in SET_ASIDE and not (m.kind == "date" and m.weak)
+    ]
     had_quantity = bool(values)
     args = replies.amend(name, message, fields, known, needs)
     if args == known:
@@ -140,7 +204,12 @@ def _continued(turn: Turn, name: str, question: str, same: list[Request]) -> Req
         if not (same or brief or (needs and cue("does_not_know").search(message.text))):
             return None
         # Repeating the old result after a figure that was not understood would pass for the new one.
-        return Request(name, args, follows=True, unclear=not needs and any(v not in known.values() for v in values))
+        return Request(
+            name,
+            args,
+            follows=True,
+            unclear=not needs and any(m.role != "other" and m.value not in known.values() for m in values),
+        )
     if not (same or needs or had_quantity or goes_on) and message.wordiness > 2 * _TERSE:
         return None
     return Request(name, args, follows=True)
@@ -148,7 +217,11 @@ def _continued(turn: Turn, name: str, question: str, same: list[Request]) -> Req
 
 def _with_last_question(turn: Turn, question: str) -> list[Request]:
     """A general question was answered from the guides, and now come the person's own figures."""
-    if len(question) > _LONGEST_REPLY or not any(map(str.isdigit, question)) or cue("another_question").search(question):
+    if (
+        len(question) > _LONGEST_REPLY
+        or not any(map(str.isdigit, question))
+        or cue("another_question").search(question)
+    ):
         return []
     last = turn.history[-1].question[-_LONGEST_STORY:]
     alone = _asked(turn, last)

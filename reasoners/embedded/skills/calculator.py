@@ -7,7 +7,10 @@ from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from reasoners.embedded.reading.requests import understand
 from reasoners.embedded.worksheets import refusal, sections
 
-_WHICH_FIGURE = "말씀하신 숫자가 어느 항목인가요? 보증금, 월세, 금리, 만기일처럼 항목 이름과 함께 알려 주시면 다시 계산해 드립니다."
+_WHICH_FIGURE = (
+    "말씀하신 숫자가 어느 항목인가요? "
+    "보증금, 월세, 금리, 만기일처럼 항목 이름과 함께 알려 주시면 다시 계산해 드립니다."
+)
 
 
 def plan(turn: Turn) -> Plan | None:
@@ -17,7 +20,11 @@ def plan(turn: Turn) -> Plan | None:
     return Plan(
         refine_question=turn.question,
         intention="계산",
-        tool_plan=[ToolCall(tool=f"calc_{request.topic}", args=request.args) for request in requests if not request.unclear],
+        tool_plan=[
+            ToolCall(tool=f"calc_{request.topic}", args=request.args)
+            for request in requests
+            if not request.unclear
+        ],
         follows=any(request.follows for request in requests),
         notes={"remembered": requests[0].remembered},
     )

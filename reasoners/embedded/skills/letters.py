@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from core.evidence import Json
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from housing.regions import find_regions
-from reasoners.embedded.reading.arguments import lease_terms
 from reasoners.embedded.reading.message import Message
+from reasoners.embedded.reading.terms import lease_terms
 from reasoners.embedded.reading.vocabulary import cue, has, pattern, words
 from reasoners.embedded.worksheets import refusal, sections
 
@@ -32,7 +32,9 @@ def plan(turn: Turn) -> Plan | None:
     else:
         return None
     call = ToolCall(tool=_TOOL, args=args)
-    return Plan(refine_question=text, intention="문서 작성", tool_plan=[call], follows=bool(pending or turn.case))
+    return Plan(
+        refine_question=text, intention="문서 작성", tool_plan=[call], follows=bool(pending or turn.case)
+    )
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
@@ -46,7 +48,9 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
 
 def _asks_something(text: str) -> bool:
     return has(r"\?|얼마|언제|며칠|계산|[나까]요", text) or (
-        bool(cue("another_question").search(text)) and not has(words("letters")["defects"], text) and len(text) > 20
+        bool(cue("another_question").search(text))
+        and not has(words("letters")["defects"], text)
+        and len(text) > 20
     )
 
 
@@ -71,7 +75,8 @@ def _facts(turn: Turn, kind: str | None) -> Json:
     if kind != "repair_request":
         lease_terms(message, facts, turn.case)
     if kind == "deposit_demand":
-        facts["deposit"] = facts["deposit"] or facts["new_deposit"]
+        owed = {mention.value for mention in message.all("money", "deposit") or message.all("money", "")}
+        facts["deposit"] = owed.pop() if len(owed) == 1 else facts["deposit"]
     if kind != "increase_refusal":
         facts["new_deposit"] = facts["new_monthly_rent"] = None
     for field in ("landlord_name", "tenant_name"):
@@ -85,6 +90,8 @@ def _facts(turn: Turn, kind: str | None) -> Json:
     if kind == "repair_request":
         defects = pattern(lists["defects"]).findall(text) or pattern(lists["defects"]).findall(story)
         facts["defect"] = ", ".join(dict.fromkeys(defects)) or None
-    if kind == "notice_to_leave" and (has(lists["renewed"], story) or (turn.pending or {}).get("tool") == "calc_notice_end"):
+    if kind == "notice_to_leave" and (
+        has(lists["renewed"], story) or (turn.pending or {}).get("tool") == "calc_notice_end"
+    ):
         facts["renewed"] = True
     return {field: value for field, value in facts.items() if value is not None}
