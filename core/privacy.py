@@ -22,7 +22,7 @@ _HARMLESS = re.compile(
     r"|\d{5}-(?:19|20)\d\d-\d{5}|(?:19|20)\d\d-[01]\d-[0-3]\d.*"
 )
 _LONG_NUMBER = re.compile(r"\d(?:[\s\-‐‑‒–—−－.]{0,3}\d){9}")
-_UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9a-f]{32,64}")
+_UUID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d{0,63}[a-f])[0-9a-f]{32,64})")
 
 RESIDENT_MASK, CARD_MASK, ACCOUNT_MASK = "[주민등록번호]", "[카드번호]", "[계좌번호]"
 
@@ -48,8 +48,13 @@ def _mask_account(match: re.Match[str]) -> str:
 
 def mask(text: str) -> str:
     """Replace identifiers with their names. 고유번호, case numbers and helplines stay."""
-    if not _LONG_NUMBER.search(text) or _UUID.fullmatch(text):
+    if not _LONG_NUMBER.search(text):
         return text
+    # A run of digits in a UUID or a hash is no identifier.
+    return "".join(part if place % 2 else _mask(part) for place, part in enumerate(_UUID.split(text)))
+
+
+def _mask(text: str) -> str:
     text = _RESIDENT.sub(RESIDENT_MASK, text)
     text = _CARD.sub(_mask_card, text)
     text = _GROUPED.sub(_mask_account, text)

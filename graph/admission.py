@@ -1,5 +1,6 @@
 """Validates and masks a request before anything is stored."""
 
+import re
 import unicodedata
 import uuid
 from collections.abc import Mapping
@@ -19,6 +20,8 @@ MAX_ATTACHMENTS = 5
 ANONYMOUS = "anonymous"
 _NOBODY = (ANONYMOUS, "langgraph-studio-user")
 _KEYS = ("question", "messages", "attachments")
+# Ids are stored as given. Only the plain form is refused, since a timestamp can look like the others.
+_RESIDENT = re.compile(r"\d{6}-[1-8]\d{6}")
 _FILE_ONLY = "첨부한 파일을 확인해 주세요."
 
 
@@ -46,7 +49,7 @@ def identify(configurable: Mapping[str, Any], *, hosted: bool) -> Caller:
 
 def _checked_id(name: str, value: object) -> str:
     text = str(value)
-    if len(text) > MAX_ID_CHARS + len("anonymous:") or not text.isprintable() or mask(text) != text:
+    if len(text) > MAX_ID_CHARS + len("anonymous:") or not text.isprintable() or _RESIDENT.fullmatch(text):
         raise InputError(f"{name}에는 개인 식별 번호가 아닌 {MAX_ID_CHARS}자 이내의 문자열을 써 주세요.")
     return text
 

@@ -99,3 +99,9 @@ def test_falsified_answers_are_caught_and_paraphrases_pass(synced_home, settings
     refused, true = counts.pop("true")
     caught, false = map(sum, zip(*counts.values(), strict=True))
     assert refused <= 1 < true and caught / false >= 0.9
+
+
+def test_a_quoted_list_passes_line_by_line(turn):
+    text = "1. 제89조의 주택: 100분의 1\n2. 제70조에 따라 등록한 주택으로서 3년이 지난 것"
+    draft = Draft(text=f"## 핵심 요약\n{text}")
+    assert grounding.check(turn, draft, [statute("제5조", text)]).problems == []

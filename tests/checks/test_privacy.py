@@ -56,4 +56,9 @@ def test_any_resident_number_is_masked_once(born, serial, gap, around):
 @settings(derandomize=True, max_examples=200, deadline=None)
 @given(st.uuids())
 def test_ids_are_never_masked(value: uuid.UUID):
-    assert mask(str(value)) == str(value) and mask(value.hex) == value.hex
+    assert mask(str(value)) == str(value) and mask(f"web:{value.hex}") == f"web:{value.hex}"
+
+
+def test_a_uuid_of_digit_groups_inside_a_text_is_left_alone():
+    text = "anonymous:ab12cd34-1234-4321-8123-abcdef123456"
+    assert mask(f"{text} 900101-1234567") == f"{text} [주민등록번호]"

@@ -76,12 +76,14 @@ class _Checker:
     def run(self) -> Report:
         example: list[Figure] = []
         example_line = -1
+        lines = self.draft.text.split("\n")
         for sentence in self.sentences:
             if sentence.line != example_line:
                 example, example_line = [], sentence.line if _has("example", sentence.text) else -1
             self.cited += sentence.articles
             copy = squeezed(sentence.text)
             source = self.pool.holder_of(copy) if len(copy) >= _MIN_COPY_CHARS else None
+            source = source or self.pool.holder_of_line(lines[sentence.line])
             if source:
                 self.used.append(source)
                 self.figure_count += sum(figure.kind != "number" for figure in sentence.figures)

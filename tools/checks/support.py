@@ -46,6 +46,14 @@ class Pool:
         return [(e, squeezed(f"{e.title} {e.number or ''} {e.text} {e.warning or ''}")) for e in self.items]
 
     @cached_property
+    def _lines(self) -> dict[str, Evidence]:
+        return {squeezed(line): item for item in reversed(self.items) for line in item.text.splitlines()}
+
+    def holder_of_line(self, line: str) -> Evidence | None:
+        """The evidence that has this whole line, however short."""
+        return self._lines.get(copy) if (copy := squeezed(line)) else None
+
+    @cached_property
     def _units(self) -> list[_Unit]:
         return [(item, sentence) for item in self.items for sentence in _sentences(item)]
 
