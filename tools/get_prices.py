@@ -9,6 +9,8 @@ from pydantic import Field
 
 from core.evidence import Evidence, Json, ToolResult
 from core.reasoning import Turn
+from core.settings import Settings
+from housing.money import format_percent, format_won
 from housing.periods import add_months, month_end
 from housing.prices import districts, matching
 from housing.prices.comparison import MIN_DEALS, Comparison, Home, compare, percent
@@ -25,16 +27,30 @@ _NOTHING = dict.fromkeys(("price", "scope", "label", *TRADE_NAMES, "jeonse_ratio
 
 class PriceQuery(Args):
     address: str = Field(
-        min_length=1,
+        default="",
         max_length=300,
         description="In Korean: the 시군구, then if known the 동 and 지번, such as '서울 강남구 대치동 316'.",
     )
-    building: str | None = Field(default=None, max_length=100, description="The complex's name, such as '은마'.")
-    kind: Kind | None = Field(default=None, description="villa is 연립·다세대; multi_household is 단독·다가구.")
+    building: str | None = Field(
+        default=None, max_length=100, description="The complex's name, such as '은마'."
+    )
+    kind: Kind | None = Field(
+        default=None, description="villa is 연립·다세대; multi_household is 단독·다가구."
+    )
     area: float | None = Field(default=None, gt=0, lt=10_000, description="전용면적 in ㎡.")
-    pyeong: float | None = Field(default=None, gt=0, lt=3000, description="The size in 평, if not given in ㎡.")
-    trade: Literal["sale", "jeonse", "monthly"] | None = Field(default=None, description="If one is asked for.")
+    pyeong: float | None = Field(
+        default=None, gt=0, lt=3000, description="The size in 평, if not given in ㎡."
+    )
+    trade: Literal["sale", "jeonse", "monthly"] | None = Field(
+        default=None, description="If one is asked for."
+    )
     deposit: int | None = Field(default=None, gt=0, lt=10**13, description="A deposit in won, to compare.")
+    price: int | None = Field(
+        default=None,
+        gt=0,
+        lt=10**13,
+        description="A sale price in won that the user stated. No deals are sought.",
+    )
     months: int = Field(default=12, ge=1, le=36, description="How many months of deals.")
     until: str | None = Field(
         default=None, pattern=r"^20\d\d-(0[1-9]|1[0-2])$", description="A past last month, such as '2025-06'."
@@ -47,27 +63,33 @@ def get_prices(args: PriceQuery, turn: Turn) -> ToolResult:
 
     It gives no forecast and no verdict on safety.
     """
+    return find_prices(args, turn.settings, turn.today)
+
+
+def find_prices(args: PriceQuery, settings: Settings, today: date) -> ToolResult:
+    if args.price:
+        return _stated(args.price, args.deposit)
     home = Home(args.address, args.building or "", args.kind, args.area, args.pyeong)
     if re.fullmatch(r"\d{5}", args.address):
         if args.address not in districts.by_code():
             return _unknown(say("unknown_code"))
         where = [districts.by_code()[args.address]]
-    elif not (where := finding.locate(turn.settings, home)):
-        return ToolResult(summary=say("where"), missing=say("where"), data=_unknown(say("where")).data)
+    elif not (where := finding.locate(settings, home)):
+        return _asking(say("where"))
     place = where[0].label if len(where) == 1 else where[0].label.rpartition(" ")[0]
     if (retired := _retired(where[0], args.address)) is not None:
         return retired
 
-    end = min(month_end(*map(int, args.until.split("-"))), turn.today) if args.until else None
+    end = min(month_end(*map(int, args.until.split("-"))), today) if args.until else None
     # The present month is not over, so a whole period reaches into one month more.
-    gathered = finding.gather(turn.settings, where, home, end or turn.today, args.months + (end is None))
+    gathered = finding.gather(settings, where, home, end or today, args.months + (end is None))
     options = compare(home, gathered.deals, args.months, end)
     if not any(option.deals for option in options) and gathered.outages:
         return _unknown(say("outage", cause=next(iter(gathered.outages.values()))))
     if not options:
         wanted = f"{place} {KIND_NAMES[args.kind]}" if args.kind else place
-        return _unknown(say("empty" if turn.settings.molit_key else "no_source", place=wanted))
-    result = _described(args, options, place, turn.today)
+        return _unknown(say("empty" if settings.molit_key else "no_source", place=wanted))
+    result = _described(args, options, place, today)
     result.notices = [say("partly", trade=name, cause=cause) for name, cause in gathered.outages.items()]
     return result
 
@@ -75,6 +97,25 @@ def get_prices(args: PriceQuery, turn: Turn) -> ToolResult:
 def _unknown(reason: str) -> ToolResult:
     summary = say("unknown", reason=reason)
     return ToolResult(ok=False, summary=summary, data={**_NOTHING, "known": False, "reason": reason})
+
+
+def _asking(question: str) -> ToolResult:
+    return ToolResult(summary=question, missing=question, data=_unknown(question).data)
+
+
+def _stated(price: int, deposit: int | None) -> ToolResult:
+    if not deposit:
+        return _asking(say("which_deposit"))
+    ratio = percent(deposit, price)
+    line = say("stated", price=format_won(price), deposit=format_won(deposit), ratio=format_percent(ratio))
+    cautions = [say("high", limit=wording.HIGH_RATIO)] * (ratio >= wording.HIGH_RATIO)
+    cautions += [say("unchecked"), say("not_a_verdict")]
+    words = {"opening": [line], "lines": {}, "details": [], "cautions": cautions}
+    return ToolResult(
+        summary=line,
+        evidence=[Evidence(kind="calculation", title="전세가율", text="\n".join([line, *cautions]))],
+        data={**_NOTHING, "known": True, "price": price, "deposit_ratio": float(ratio), "words": words},
+    )
 
 
 def _retired(district: District, address: str) -> ToolResult | None:

@@ -1,4 +1,4 @@
-"""One way to call an outside service: a time limit, a size limit, bounded retries and no secret in an error."""
+"""One way to call an outside service: limits on time, size and retries, and no secret in an error."""
 
 import logging
 import ssl
@@ -49,7 +49,9 @@ def get(
             break
         try:
             with httpx.Client(verify=_trust(), timeout=left, follow_redirects=follow_redirects) as client:
-                request = client.build_request("GET", url, params=params, headers={**_HEADERS, **(headers or {})})
+                request = client.build_request(
+                    "GET", url, params=params, headers={**_HEADERS, **(headers or {})}
+                )
                 response = _send(client, request).result(timeout=left)
         except _TooLargeError:
             raise failure(service, "TooLarge", "응답이 너무 큽니다") from None
@@ -69,7 +71,7 @@ def get(
 
 
 def failure(service: str, cause: str, said: str) -> ServiceError:
-    """Log `cause` and make the error that shows `said`. Neither may quote a URL or a reply: keys turn up there."""
+    """Log `cause` and make the error that shows `said`. Quote no URL or reply: they can hold the key."""
     log.warning("service_failed", extra={"service": service, "cause": cause})
     return ServiceError(f"{service}에서 자료를 받지 못했습니다({said}).")
 
@@ -80,7 +82,7 @@ def _trust() -> ssl.SSLContext:
 
 
 def _send(client: httpx.Client, request: httpx.Request) -> Future[httpx.Response]:
-    """httpx limits each read, so a reply that drips would never time out. Closing the client ends the thread."""
+    """httpx limits only each read, and a reply can drip. Closing the client ends the thread."""
     future: Future[httpx.Response] = Future()
 
     def run() -> None:

@@ -85,8 +85,12 @@ class Comparison:
         groups: dict[tuple[str, str, str, int], dict[Trade, list[Decimal]]] = defaultdict(dict)
         for d in self.deals:
             if d.building and d.amount:
-                groups[d.town, d.lot, d.building, int(d.area)].setdefault(d.trade, []).append(Decimal(d.amount))
-        ratios = [median(g["jeonse"]) / median(g["sale"]) for g in groups.values() if {"sale", "jeonse"} <= {*g}]
+                groups[d.town, d.lot, d.building, int(d.area)].setdefault(d.trade, []).append(
+                    Decimal(d.amount)
+                )
+        ratios = [
+            median(g["jeonse"]) / median(g["sale"]) for g in groups.values() if {"sale", "jeonse"} <= {*g}
+        ]
         return (len(ratios), percent(median(ratios), 1)) if len(ratios) >= MIN_DEALS else None
 
 

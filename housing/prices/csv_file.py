@@ -27,7 +27,7 @@ _SOURCE = "rt.molit.go.kr의 조건별 자료제공에서 CSV로 다시 내려�
 
 
 def read(text: str, name: str) -> list[Deal]:
-    """Every row, cancelled ones too. One unreadable row refuses the file: a median of the rest could mislead."""
+    """Every row, cancelled ones too. One bad row refuses the file: a median of the rest could mislead."""
     lines = io.StringIO(unicodedata.normalize("NFKC", text), newline=None).readlines()
     top, delimiter, header = _header(lines, name)
     preamble = "".join(lines[:top])
@@ -65,7 +65,9 @@ def _header(lines: list[str], name: str) -> tuple[int, str, list[str]]:
 
 def _check_columns(header: list[str], preamble: str, name: str) -> None:
     if re.search("실거래구분.*(분양|입주권|토지|상업|공장)", preamble) or any("분양권" in h for h in header):
-        raise InputError(f"{name}: 아파트, 연립·다세대, 오피스텔, 단독·다가구의 매매와 전월세만 읽을 수 있습니다.")
+        raise InputError(
+            f"{name}: 아파트, 연립·다세대, 오피스텔, 단독·다가구의 매매와 전월세만 읽을 수 있습니다."
+        )
     needed = ["계약년월", "계약일", *((_DEPOSIT, _RENT) if _DEPOSIT in header else (_PRICE, _CANCELLED))]
     needed.append(next((heading for heading in _AREAS if heading in header), _AREAS[0]))
     for heading in needed:
@@ -98,7 +100,9 @@ def _rows(lines: list[str], top: int, delimiter: str, name: str) -> Iterator[tup
         for cells in reader:
             yield top + 1 + reader.line_num, [" ".join(cell.split()) for cell in cells]
     except csv.Error:
-        raise InputError(f"{name} {top + 1 + reader.line_num}행의 따옴표가 맞지 않습니다. {_SOURCE}") from None
+        raise InputError(
+            f"{name} {top + 1 + reader.line_num}행의 따옴표가 맞지 않습니다. {_SOURCE}"
+        ) from None
 
 
 def _deal(row: dict[str, str], kind: Kind, where: str) -> Deal:
@@ -114,7 +118,8 @@ def _deal(row: dict[str, str], kind: Kind, where: str) -> Deal:
     is_sale = _DEPOSIT not in row
     district, town = cell("시군구", _place, "서울특별시 관악구 신림동")
     year, month = cell("계약년월", _month, "202601")
-    rent = 0 if is_sale else cell(_RENT, deals.won, "65")
+    has_no_rent = is_sale or (not row.get(_RENT) and row.get("전월세구분") == "전세")
+    rent = 0 if has_no_rent else cell(_RENT, deals.won, "65")
     # A spreadsheet turns 번지 1-28 into a date, but leaves 본번 and 부번 alone.
     parts = "-".join(row.get(part, "").removesuffix(".0") for part in ("본번", "부번"))
     return Deal(

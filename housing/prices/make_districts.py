@@ -1,4 +1,4 @@
-"""Regenerates districts.tsv: `python -m housing.prices.make_districts 법정동코드.txt` (UTF-8, from code.go.kr)."""
+"""Writes districts.tsv from the UTF-8 법정동 code table: `python -m housing.prices.make_districts FILE`."""
 
 import sys
 import tomllib

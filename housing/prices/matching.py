@@ -8,11 +8,12 @@ from functools import lru_cache
 from housing.prices import deals
 from housing.regions import find_region
 
-_PARTICLE = re.compile(r"(?:에서|인데요?|이요|이에요|예요|입니다|[은는이가의을를도요에])$")
+_PARTICLE = re.compile(r"(?:에서|인데요?|이요|이에요|예요|입니다|[은는]요|[은는이가의을를도요에])$")
 _GENERIC = re.compile(r"아파트|오피스텔|(?<=\d)(?:단지|차)|제(?=\d)|[\W_]")
-_LOT = r"\s+((?:산 ?)?\d{1,4}(?:-\d{1,4})?)(?:번지)?(?=$|[\s,외])(?!\s*(?:㎡|m2|제곱|평|타입|형|억|만|층|년|개월))"
+_UNIT = "㎡|m2|제곱|(?:평|타입|형|억|만|층|년|개월)(?![가-힣])"
+_LOT = rf"\s+((?:산 ?)?\d{{1,4}}(?:-\d{{1,4}})?)(?:번지)?(?=$|[\s,외])(?!\s*(?:{_UNIT}))"
 _TOWN = re.compile(r"(?<![가-힣])([가-힣]{2,5}?)\d?(동|읍)(?=$|[^가-힣]|[은에의인이요])")
-_NO_TOWN = re.compile("변동|부동|공동|자동|이동$")
+_NO_TOWN = re.compile("^(?:갱신|계약|가격|시세|집값|주소|금리|부부|경제|소득)")
 _LONGEST_NAME = 5
 
 

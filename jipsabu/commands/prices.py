@@ -102,7 +102,8 @@ def status(as_json: bool) -> None:
         options.echo_json(found)
         return
     for row in found:
-        what = f"{districts.by_code()[row['district']].label} {KIND_NAMES[row['kind']]} {TRADE_NAMES[row['trade']]}"
+        place = districts.by_code()[row["district"]].label
+        what = f"{place} {KIND_NAMES[row['kind']]} {TRADE_NAMES[row['trade']]}"
         click.echo(f"{what}: {row['count']:,}건 ({row['first']} ~ {row['last']})")
     if not found:
         click.echo("저장된 실거래가가 없습니다. `jipsabu prices add 파일`로 넣어 주세요.")

@@ -43,7 +43,9 @@ def fetch(settings: Settings, wanted: Sequence[Batch], seconds: float) -> dict[B
     deadline = time.monotonic() + seconds
     with ThreadPoolExecutor(_AT_ONCE) as pool:
         # `map` cancels the calls that have not begun when one fails.
-        return dict(zip(wanted, pool.map(lambda batch: _pages(settings, batch, deadline), wanted), strict=True))
+        return dict(
+            zip(wanted, pool.map(lambda batch: _pages(settings, batch, deadline), wanted), strict=True)
+        )
 
 
 def _pages(settings: Settings, batch: Batch, deadline: float) -> list[Deal]:

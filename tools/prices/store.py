@@ -16,7 +16,8 @@ _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS deals ({", ".join(Deal._fields)});
 CREATE INDEX IF NOT EXISTS by_district ON deals (district, kind, day);
 CREATE INDEX IF NOT EXISTS by_town ON deals (town, day, amount);
-CREATE TABLE IF NOT EXISTS fetched (district, kind, is_sale, month, day, PRIMARY KEY (district, kind, is_sale, month));
+CREATE TABLE IF NOT EXISTS fetched (district, kind, is_sale, month, day,
+    PRIMARY KEY (district, kind, is_sale, month));
 PRAGMA user_version = {FORMAT};
 """
 # Deals have no id, and two real ones can look alike. So a load replaces all stored rows that look like one
@@ -37,14 +38,18 @@ def _opened(settings: Settings) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(path(settings), timeout=15)) as db:
             found = db.execute("PRAGMA user_version").fetchone()[0]
             if found > FORMAT:
-                raise StorageError("더 새로운 버전의 집사부가 저장한 실거래가입니다. 집사부를 업그레이드해 주세요.")
+                raise StorageError(
+                    "더 새로운 버전의 집사부가 저장한 실거래가입니다. 집사부를 업그레이드해 주세요."
+                )
             if found < FORMAT:
                 db.executescript(_SCHEMA)
             with db:
                 yield db
     except sqlite3.Error as error:
         if getattr(error, "sqlite_errorcode", 0) & 0xFF not in _DAMAGED:
-            raise StorageError(f"실거래가를 저장하거나 읽지 못했습니다({error}). 권한과 빈 공간을 확인해 주세요.") from error
+            raise StorageError(
+                f"실거래가를 저장하거나 읽지 못했습니다({error}). 권한과 빈 공간을 확인해 주세요."
+            ) from error
         with suppress(OSError):
             path(settings).replace(path(settings).with_suffix(".damaged"))
         raise StorageError(
@@ -58,7 +63,7 @@ def add(settings: Settings, deals: Sequence[Deal]) -> None:
 
 
 def replace(settings: Settings, fetched: Mapping[Batch, Sequence[Deal]]) -> None:
-    """The API's month takes the place of the stored one. An empty one does not: a retired code looks the same."""
+    """The API's month replaces the stored one, unless it is empty: a retired code looks the same."""
     today = settings.now().date().isoformat()
     with _opened(settings) as db:
         for batch, deals in fetched.items():

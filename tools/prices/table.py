@@ -50,4 +50,8 @@ def publish(settings: Settings) -> None:
 def _names(column: str, value: str) -> list[str]:
     """경기 성남시 분당구 is also asked for as 분당구 and 분당."""
     last = value.split()[-1]
-    return list(dict.fromkeys([value, last, last[:-1] if len(last) > 2 else last])) if column == "district" else []
+    return (
+        list(dict.fromkeys([value, last, last[:-1] if len(last) > 2 else last]))
+        if column == "district"
+        else []
+    )

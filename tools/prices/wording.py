@@ -35,7 +35,9 @@ def lines(found: Comparison, deposit: int | None) -> dict[str, str]:
         said["paired"] = say("paired", count=paired[0], ratio=format_percent(paired[1]))
     if deposit and sale:
         template = "deposit" if found.one_size else "deposit_roughly"
-        said["deposit"] = say(template, deposit=format_won(deposit), ratio=format_percent(percent(deposit, sale)))
+        said["deposit"] = say(
+            template, deposit=format_won(deposit), ratio=format_percent(percent(deposit, sale))
+        )
     elif deposit and (jeonse := found.median("jeonse")):
         gap = deposit - jeonse
         how = f"보다 {format_won(abs(gap))} {'높습니다' if gap > 0 else '낮습니다'}" if gap else "과 같습니다"
@@ -71,7 +73,9 @@ def _by_size(found: Comparison) -> list[str]:
     said = []
     for size in sorted(sorted(groups, key=lambda size: -len(groups[size]))[:_SIZES]):
         amounts = {t: [d.amount for d in groups[size] if d.trade == t] for t in TRADE_NAMES if t != "monthly"}
-        parts = [f"{TRADE_NAMES[t]} {format_won(m)}({len(a)}건)" for t, a in amounts.items() if (m := middle(a))]
+        parts = [
+            f"{TRADE_NAMES[t]} {format_won(m)}({len(a)}건)" for t, a in amounts.items() if (m := middle(a))
+        ]
         if parts:
             said.append(say("size", size=size, parts=", ".join(parts)))
     return said

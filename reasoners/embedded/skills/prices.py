@@ -2,7 +2,9 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
+from core.errors import StorageError
 from core.evidence import Carry, Json
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
@@ -11,7 +13,7 @@ from housing.prices import matching
 from housing.regions import find_regions
 
 _PYEONG = 400 / 121
-_ADDRESS_CHARS = 300
+_ADDRESS_CHARS, _SHORT_CHARS = 300, 40
 
 
 def _has(rule: str, text: str) -> re.Match[str] | None:
@@ -22,42 +24,119 @@ def plan(turn: Turn) -> Plan | None:
     question = turn.question
     waiting = (turn.pending or {}).get("prices")
     last = turn.history[-1].plan if turn.history else {}
-    earlier = waiting or (last["tool_plan"][0]["args"] if last.get("skill") == "prices" else None)
-    asks = _has("asks", question)
+    earlier: Json | None = waiting or (
+        last["tool_plan"][0]["args"] if last.get("skill") == "prices" else None
+    )
+    asks = bool(_has("asks", question)) or _asks_loosely(turn)
     if not (asks or earlier) or _has("not_mine", question) or _has("forecast", question):
         return None
-    args = _details(question)
-    has_place = bool(find_regions(question) or matching.town_named(question))
-    rest = _remainder(question)
-    if not asks and not (len(question) < 40 and (has_place or args or waiting) and _is_fragment(rest, question)):
+    args = _stated(question, earlier) or (_asked(turn, earlier) if asks else None)
+    if args is None and earlier:
+        args = _continued(turn, earlier, waiting is not None)
+    if args is None:
         return None
-    if has_place or (rest and not earlier):
-        if not has_place and not _has("asks_outright", question):
-            return None
-        # A fragment names the place of the same question; a whole question starts afresh.
-        kept = {k: v for k, v in (earlier or {}).items() if not asks and (waiting or k in ("kind", "trade"))}
-        address = f"{rest} {kept.get('address', '')}" if waiting and not asks else rest
-        args = {**kept, **args, "address": address.strip()}
-    elif earlier:
-        sized = {"area", "pyeong"} if {"area", "pyeong"} & set(args) else set()
-        args = {**{k: v for k, v in earlier.items() if k not in sized}, **args}
-        if rest and not _has("refers", question):
-            args["building"] = rest[:100]
-    elif _has("asks_outright", question):
-        args["address"] = str(turn.case.get("address") or turn.case.get("region") or "")
-    else:
-        return None
-    args["address"] = args["address"][:_ADDRESS_CHARS] or "?"
     return Plan(
         refine_question=question,
         intention="prices",
         tool_plan=[ToolCall(tool="get_prices", args=args)],
-        follows=bool(earlier) and not (asks and has_place),
+        follows=earlier is not None and not (asks and _has_place(question)),
     )
 
 
-def _is_fragment(rest: str, question: str) -> bool:
-    return len(rest.split()) <= 4 and not _has("other_topic", question)
+def _asks_loosely(turn: Turn) -> bool:
+    """A home and "how much", with no other subject: 보증금은 얼마나 보호돼요 is no price question."""
+    question = turn.question
+    if len(question) > _SHORT_CHARS or not _has("how_much", question):
+        return False
+    if name := _without_places(_remainder(question)):
+        return len(name.split()) <= 2 and _names_a_building(turn, name)
+    return bool(_has("housing", question) and _has_place(question))
+
+
+def _stated(question: str, earlier: Json | None) -> Json | None:
+    """The user gives the price, and wants the deposit held against it."""
+    amounts = {key: earlier[key] for key in ("price", "deposit") if key in earlier} if earlier else {}
+    given = _amounts(question)
+    if earlier and set(amounts) == {"price"} and not given and len(money := find_money(question)) == 1:
+        given = {"deposit": money[0].won}
+    if "price" in given and (earlier or _has("ratio", question)):
+        return amounts | given
+    return amounts | given if "price" in amounts and given and not _has_place(question) else None
+
+
+def _asked(turn: Turn, earlier: Json | None) -> Json | None:
+    """A whole question. Without a place of its own it is about the last one, or the one in the case."""
+    question = turn.question
+    rest, has_place, outright = _remainder(question), _has_place(question), _has("asks_outright", question)
+    if _has("background", question) and not (outright and has_place):
+        return None
+    if has_place and not _is_of_homes(turn, rest):
+        return None
+    if has_place or _names_a_building(turn, rest):
+        is_new_building = earlier and earlier.get("address") and not has_place
+        return None if is_new_building else {**_details(question), "address": rest[:_ADDRESS_CHARS]}
+    if earlier or not outright or (rest and not _has("housing", question)):
+        return None
+    known = str(turn.case.get("address") or turn.case.get("region") or "")
+    return {**_details(question), "address": (f"{known} {rest}" if known else rest).strip()[:_ADDRESS_CHARS]}
+
+
+def _continued(turn: Turn, earlier: Json, waiting: bool) -> Json | None:
+    """A fragment that changes the place, the building, the size or the trade of the last question."""
+    question = turn.question
+    args, rest, has_place = _details(question), _remainder(question), _has_place(question)
+    name = _without_places(rest)
+    if name and not _names_a_building(turn, name) and not (waiting and has_place and " " not in name):
+        return None
+    if not (rest or args or _has("asks", question)) or _has("other_topic", question):
+        return None
+    dropped = {"price", *(["area", "pyeong"] if {"area", "pyeong"} & set(args) else [])}
+    if has_place and not waiting:
+        dropped |= {"building", "deposit"}
+    kept = {key: value for key, value in earlier.items() if key not in dropped}
+    if has_place:
+        args["address"] = f"{rest} {earlier.get('address', '') if waiting else ''}".strip()[:_ADDRESS_CHARS]
+    elif name:
+        args["building"] = name[:100]
+    return kept | args
+
+
+def _is_of_homes(turn: Turn, rest: str) -> bool:
+    """Fish has a 시세 in 제주 too."""
+    name = _without_places(rest)
+    exact = matching.town_named(rest) or any(region.district for *_, region in find_regions(rest))
+    return bool(not name or exact or _has("housing", turn.question) or _names_a_building(turn, name))
+
+
+def _has_place(text: str) -> bool:
+    return bool(find_regions(text) or matching.town_named(text))
+
+
+def _without_places(text: str) -> str:
+    spans = [(start, end) for start, end, _ in find_regions(text)]
+    words = (
+        w for w in re.finditer(r"\S+", text) if not any(start <= w.start() < end for start, end in spans)
+    )
+    return " ".join(w[0] for w in words if not matching.town_named(w[0]) and not w[0][0].isdigit())
+
+
+def _names_a_building(turn: Turn, words: str) -> bool:
+    if not words or _has("building", words):
+        return bool(words)
+    from tools.prices import store
+
+    with suppress(StorageError):  # The tool reports it, if the question turns out to be its own.
+        return bool(matching.buildings(words, {name for *_, name in store.places(turn.settings)})[0])
+    return False
+
+
+def _amounts(question: str) -> Json:
+    found: Json = {}
+    for start, _, won in find_money(question):
+        for role in ("price", "deposit"):
+            if _has(role, question[max(0, start - 12) : start]):
+                found.setdefault(role, won)
+    return found
 
 
 def _details(question: str) -> Json:
@@ -78,9 +157,8 @@ def _details(question: str) -> Json:
         args |= {"until": f"{month[1]}-{int(month[2] or 12):02}", "months": 1 if month[2] else 12}
     elif period := _has("period", question):
         args["months"] = max(1, min(36, int(period[1]) * (12 if period[2] == "년" else 1)))
-    money = find_money(question)
-    if len(money) == 1 and _has("deposit", question) and args.get("trade") != "monthly":
-        args |= {"deposit": money[0].won, "trade": None}
+    if (deposit := _amounts(question).get("deposit")) and "월세" not in question:
+        args |= {"deposit": deposit, "trade": None}
     return args
 
 
@@ -98,14 +176,17 @@ def _remainder(question: str) -> str:
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     call, result = seen[0].call, seen[0].result
     if result.missing:
-        waiting = {**call.args, "address": call.args["address"].strip("?")}
-        return Draft(text=result.missing, status="needs_info", uses=[], carry=Carry(pending={"prices": waiting}))
+        return Draft(
+            text=result.missing, status="needs_info", uses=[], carry=Carry(pending={"prices": call.args})
+        )
     if not result.ok:
         return Draft(text=f"{result.summary}\n\n{beside(__file__)['instead']}", status="unverified", uses=[])
     words, data = result.data["words"], result.data
     lines: dict[str, str] = words["lines"]
     counted = [trade for trade in ("sale", "jeonse", "monthly") if data[trade] and data[trade]["median"]]
-    if "deposit" in lines:
+    if not lines:
+        asked = []
+    elif "deposit" in lines:
         asked = ["deposit", *[trade for trade in counted if trade != "monthly"]]
     elif _has("ratio", turn.question):
         asked = ["ratio", "sale", "jeonse"]
@@ -119,5 +200,5 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
         "주의사항": "\n".join(f"- {line}" for line in words["cautions"]),
     }
     text = "\n\n".join(f"## {heading}\n{body}" for heading, body in sections.items() if body)
-    known = data["known"] and (asked[0] != "ratio" or data["jeonse_ratio"])
+    known = data["known"] and (asked[:1] != ["ratio"] or data["jeonse_ratio"])
     return Draft(text=text, status="answered" if known else "unverified", uses=result.evidence)
