@@ -7,9 +7,9 @@ from pydantic import Field
 from core.evidence import Carry, Evidence, ToolResult
 from core.reasoning import Turn
 from ingest import guides, laws
-from ingest.laws import lookup
 from ingest.laws.citations import find_case_numbers, find_citations
 from tools.base import Args, tool
+from tools.law_api.live import Live
 
 HINT_GIVEN = "told_how_to_load_laws"
 SYNC_HINT = "조문 원문은 `jipsabu laws sync`를 한 번 실행하면 함께 볼 수 있습니다."
@@ -34,7 +34,9 @@ def search_korean_law(args: LawQuery, turn: Turn) -> ToolResult:
 
     A query that names an article or a case number returns exactly that, or says that it was not found.
     """
-    result = _look_up(args, turn) or _search(args, turn)
+    live = Live(turn.settings)
+    result = _look_up(args, turn, live) or _search(args, turn, live)
+    result.notices += live.notices
     articles = [e for found in result.evidence for e in (found, *found.cites) if e.kind == "statute"]
     if articles and not turn.case.get(HINT_GIVEN) and not laws.is_synced(turn.settings):
         result.notices.append(SYNC_HINT)
@@ -42,7 +44,7 @@ def search_korean_law(args: LawQuery, turn: Turn) -> ToolResult:
     return result
 
 
-def _look_up(args: LawQuery, turn: Turn) -> ToolResult | None:
+def _look_up(args: LawQuery, turn: Turn, live: Live) -> ToolResult | None:
     wanted = list(dict.fromkeys((c.law, c.article) for c in find_citations(args.query) if c.law))[:_MOST_CITED]
     numbers = find_case_numbers(args.query)[:_MOST_CITED]
     if not wanted and not numbers:
@@ -50,12 +52,12 @@ def _look_up(args: LawQuery, turn: Turn) -> ToolResult | None:
     found: list[Evidence] = []
     misses: list[str] = []
     for law, label in wanted:
-        if article := laws.cite(turn.settings, law, label, args.as_of):
+        if isinstance(article := live.article(law, label, args.as_of), Evidence):
             found.append(article)
         else:
-            misses.append(lookup.why_missing(turn.settings, law, label))
+            misses.append(article)
     for number in numbers:
-        if ruling := laws.cite_ruling(turn.settings, number):
+        if ruling := live.ruling(number):
             found.append(ruling)
         else:
             misses.append(
@@ -71,12 +73,13 @@ def _look_up(args: LawQuery, turn: Turn) -> ToolResult | None:
     )
 
 
-def _search(args: LawQuery, turn: Turn) -> ToolResult:
+def _search(args: LawQuery, turn: Turn, live: Live) -> ToolResult:
     from ingest.laws.ranking import search_rulings
 
     settings = turn.settings
     articles = laws.search(settings, args.query, args.top_k)
     rulings = [r for r in search_rulings(settings, args.query, _RULINGS) if r.score >= _RULING_COVERAGE]
+    rulings += live.more_rulings(args.query, articles, rulings)
     matching = guides.search(settings, args.query, turn.profile.collections or None, _GUIDES)
     return ToolResult(
         summary=f"안내 {len(matching)}건, 조문 {len(articles)}건, 판례·해석례 {len(rulings)}건",

@@ -1,6 +1,7 @@
 """`jipsabu laws`: load the statutes and judgments, and say what is loaded."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -17,14 +18,22 @@ def command() -> None:
     "--from",
     "folder",
     type=click.Path(path_type=Path),
-    help="A folder of statutes, judgments or official-API JSON. Without it, the public mirror.",
+    help="A folder of statutes, judgments or official-API JSON. Without it, the official API "
+    "if JIPSABU_LAW_API_KEY is set, else the public mirror.",
 )
-def sync(folder: Path | None) -> None:
+@click.option("--mirror", is_flag=True, help="Use the public mirror even when the key is set.")
+def sync(folder: Path | None, mirror: bool) -> None:
     """Add statutes and judgments to the local store. What it already holds is kept."""
     from core.settings import Settings
     from ingest import laws
 
-    _report(laws.sync(Settings.load(), folder, lambda line: click.echo(line, err=True)))
+    settings, progress = Settings.load(), partial(click.echo, err=True)
+    if settings.law_api_key and folder is None and not mirror:
+        from tools.law_api import syncing
+
+        _report(syncing.sync(settings, progress))
+    else:
+        _report(laws.sync(settings, folder, progress))
 
 
 @command.command()
