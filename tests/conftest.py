@@ -116,3 +116,22 @@ def synced_home(shared, tmp_path_factory):
             laws.sync(Settings(home=home, today=TODAY), shared)
             (home / "ready").touch()
     return home
+
+
+@pytest.fixture(scope="session")
+def postgres_server():
+    from bench import servers
+
+    with servers.postgres(servers.postgres_programs() or needs.missing("needs Postgres's initdb")) as server:
+        yield server
+
+
+@pytest.fixture
+def postgres_url(postgres_server):
+    """A new, empty database."""
+    import psycopg
+
+    name = f"test_{os.urandom(6).hex()}"
+    with psycopg.connect(postgres_server.url(), autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name}")
+    return postgres_server.url(name)

@@ -2,10 +2,12 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from importlib.util import find_spec
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
 
+from core.errors import SetupError
 from core.settings import Settings
 from core.storage.locks import FileLocks, Locks
 
@@ -20,6 +22,13 @@ class Storage:
 
 
 def open_storage(settings: Settings) -> Storage:
+    if settings.database_url:
+        require_postgres()
+        from core.storage.postgres import open_postgres
+
+        shared, records = open_postgres(settings.database_url.get_secret_value())
+        return Storage(shared, records, shared.scrub, shared.pool.close)
+
     from core.storage.sqlite import open_sqlite
 
     saver, store = open_sqlite(settings)
@@ -32,4 +41,14 @@ def open_storage(settings: Settings) -> Storage:
 
 
 def open_locks(settings: Settings) -> Locks:
+    if settings.database_url:
+        require_postgres()
+        from core.storage.postgres_locks import AdvisoryLocks
+
+        return AdvisoryLocks(settings.database_url.get_secret_value())
     return FileLocks(settings.folder("locks"))
+
+
+def require_postgres() -> None:
+    if not all(map(find_spec, ("psycopg", "psycopg_pool", "langgraph.checkpoint.postgres"))):
+        raise SetupError("JIPSABU_DATABASE_URL needs the Postgres extra: pip install 'jipsabu[postgres]'")

@@ -1,0 +1,125 @@
+"""LangGraph's own Postgres checkpointer and store, in their standard tables, which Aegra reads too."""
+
+import atexit
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext, suppress
+from typing import Any
+
+import psycopg
+from langchain_core.runnables import RunnableConfig
+from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata, CheckpointTuple
+from langgraph.checkpoint.postgres import PostgresSaver
+from langgraph.store.base import Op, PutOp, Result
+from langgraph.store.postgres import PostgresStore
+from psycopg.rows import DictRow
+from psycopg_pool import ConnectionPool
+
+from core.errors import StorageError
+from core.records import FORMAT
+from core.storage.adapters import ThreadedSaver, masked, masked_ops
+from core.storage.locks import held
+from core.storage.postgres_connection import WAIT_SECONDS, Connection, connect, explained, options
+from core.storage.postgres_locks import AdvisoryLocks
+
+POOL_SIZE = 8
+Pool = ConnectionPool[Connection]
+# The parents queue every call behind one lock, which only a shared connection needs.
+_NO_LOCK: Any = nullcontext()
+
+
+class Saver(ThreadedSaver, PostgresSaver):
+    def __init__(self, pool: Pool) -> None:
+        PostgresSaver.__init__(self, pool)
+        self.pool, self.lock = pool, _NO_LOCK
+
+    @contextmanager
+    def _cursor(self, *, pipeline: bool = False) -> Iterator[psycopg.Cursor[DictRow]]:
+        with explained(), super()._cursor(pipeline=pipeline) as cursor:
+            yield cursor
+
+    def list(
+        self,
+        config: RunnableConfig | None,
+        *,
+        filter: dict[str, Any] | None = None,
+        before: RunnableConfig | None = None,
+        limit: int | None = None,
+    ) -> Iterator[CheckpointTuple]:
+        # The parent holds a connection while it yields, so read to the end first.
+        return iter([*super().list(config, filter=filter, before=before, limit=limit)])
+
+    def put(
+        self,
+        config: RunnableConfig,
+        checkpoint: Checkpoint,
+        metadata: CheckpointMetadata,
+        new_versions: ChannelVersions,
+    ) -> RunnableConfig:
+        """Each checkpoint holds the whole conversation, so keeping the older ones would be quadratic."""
+        values = masked(checkpoint["channel_values"])
+        saved = super().put(config, {**checkpoint, "channel_values": values}, metadata, new_versions)
+        # The turn is saved by now, and the next one prunes what this one could not.
+        with suppress(StorageError):
+            self.prune([config["configurable"]["thread_id"]])
+        return saved
+
+    def put_writes(
+        self, config: RunnableConfig, writes: Sequence[tuple[str, Any]], task_id: str, task_path: str = ""
+    ) -> None:
+        super().put_writes(config, [(name, masked(value)) for name, value in writes], task_id, task_path)
+
+    def scrub(self) -> None:
+        """Free the deleted rows' space now. The server's write-ahead log and backups are out of reach."""
+        with self._cursor() as cursor:
+            cursor.execute("VACUUM (SKIP_LOCKED) checkpoints, checkpoint_blobs, checkpoint_writes, store")
+
+
+class Store(PostgresStore):
+    def __init__(self, pool: Pool) -> None:
+        super().__init__(pool)
+        self.lock = _NO_LOCK
+
+    def batch(self, ops: Iterable[Op]) -> list[Result]:
+        with explained():
+            return super().batch(
+                op._replace(value=_without_nul(op.value)) if isinstance(op, PutOp) else op
+                for op in masked_ops(ops)
+            )
+
+
+def _without_nul(value: Any) -> Any:
+    """JSONB cannot hold the character, and text from a PDF sometimes has it."""
+    if isinstance(value, dict):
+        return {key: _without_nul(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_without_nul(item) for item in value]
+    return value.replace("\0", "") if isinstance(value, str) else value
+
+
+def open_postgres(url: str) -> tuple[Saver, Store]:
+    # Instances that start together take turns, and a bad address fails here with its own cause.
+    with closing(AdvisoryLocks(url)) as locks, held(locks, "\0setup"), explained():
+        with connect(url) as connection:
+            connection.execute("CREATE TABLE IF NOT EXISTS jipsabu_format (version integer PRIMARY KEY)")
+            connection.execute("INSERT INTO jipsabu_format VALUES (%s) ON CONFLICT DO NOTHING", (FORMAT,))
+            PostgresSaver(connection).setup()
+            PostgresStore(connection).setup()
+        pool: Pool = ConnectionPool(
+            kwargs=options(url),
+            min_size=1,
+            max_size=POOL_SIZE,
+            timeout=WAIT_SECONDS,
+            check=lambda connection: _check(pool, connection),
+            open=True,
+        )
+    atexit.register(pool.close)
+    return Saver(pool), Store(pool)
+
+
+def _check(pool: Pool, connection: Connection) -> None:
+    """After a restart every idle connection is dead, and the pool would pause longer after each one."""
+    try:
+        pool.check_connection(connection)
+    except psycopg.OperationalError:
+        pool.drain()
+        raise
