@@ -26,7 +26,8 @@ def explain(error: Exception) -> HTTPException:
         return HTTPException(422, f"요청 형식이 올바르지 않습니다. {'; '.join(faults)}")
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
-            return HTTPException(status, str(error))
+            # A message may quote input that holds half of a surrogate pair.
+            return HTTPException(status, str(error).encode(errors="replace").decode())
     log.error("request_failed", exc_info=error)
     return HTTPException(500, _UNEXPECTED)
 

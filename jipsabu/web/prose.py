@@ -9,6 +9,7 @@ from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 
 from core.answer import Answer
+from tools.databases.display import SHOWN_COLUMNS
 
 _STRONG = re.compile(r"\*\*(?=\S)([^*\n\\`\[\]]+?)(?<=\S)\*\*")
 _SOURCES = re.compile(r"## 출처(?:\n- .*)+")
@@ -16,6 +17,7 @@ _AMOUNT = re.compile(r"\d{1,4}(?:[,.]\d{1,3})*[만억] 원")
 _SENTENCE_LINE = re.compile(r"(?<=\.)\n(?=[가-힣])")
 _EMPTY_SUBSECTION = re.compile(r"^### .*(?=\s*(?:\Z|^#{2,3} ))", re.MULTILINE)
 _EMPTY_SECTION = re.compile(r"^## .*(?=\s*(?:\Z|^## ))", re.MULTILINE)
+_FOLLOW_UP = "## 추가 확인"
 _HEADING = re.compile(r"^(?=## )", re.MULTILINE)
 
 
@@ -51,7 +53,7 @@ def to_html(text: str) -> Markup:
 
 def with_whole_amounts(html: Markup) -> Markup:
     """Keeps `30만 원` on one line."""
-    return Markup(_AMOUNT.sub(r'<span class="amount-word">\g<0></span>', html))
+    return Markup(_AMOUNT.sub(r'<span class="amount-word">\g<0></span>', str(html)))
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class Parts:
     """The first section, which cards and charts follow."""
     is_summary: bool
     rest: Markup
+    follow_up: Markup
+    """The last section, if it asks for more. It stays in view when the rest is folded away."""
     notices: list[str]
     closing: Markup
     """What comes after the sources and notices, such as the offer of a person."""
@@ -78,12 +82,14 @@ def split(answer: Answer) -> Parts:
         into = closing
     text = _without_cards("\n\n".join(body), answer)
     lead, *rest = [part for part in _HEADING.split(text) if part.strip()] or [""]
+    follow_up = rest.pop() if rest and rest[-1].startswith(_FOLLOW_UP) else ""
     is_summary = lead.startswith("## ")
     on_cards = {" ".join(one.warnings) for one in answer.calculations if not answer.report}
     return Parts(
         lead=to_html(_SENTENCE_LINE.sub("\n\n", lead) if is_summary else lead),
         is_summary=is_summary,
         rest=to_html("".join(rest)),
+        follow_up=to_html(follow_up),
         notices=[notice for notice in notices if notice not in on_cards],
         closing=to_html("\n\n".join(closing)),
     )
@@ -98,10 +104,10 @@ def _without_cards(text: str, answer: Answer) -> str:
     shown = [line for one in answer.calculations for line in one.working if not answer.report]
     shown += [line for one in answer.downloads if one.format == "docx" for line in one.text.splitlines()]
     bare = set(map(_bare, shown))
-    header = _bare("|".join(["", *answer.table.columns, ""])) if answer.table else None
+    header = _bare("|".join(["", *answer.table.columns[:SHOWN_COLUMNS], ""])) if answer.table else ()
     kept, in_table = list[str](), False
     for line in text.splitlines():
-        in_table = line.startswith("|") and (in_table or _bare(line) == header)
+        in_table = line.startswith("|") and (in_table or _bare(line).startswith(header))
         if not in_table and not (line.strip() and _bare(line) in bare):
             kept.append(line)
     return _EMPTY_SECTION.sub("", _EMPTY_SUBSECTION.sub("", "\n".join(kept)))

@@ -18,6 +18,7 @@ from graph.admission import MAX_ATTACHMENTS
 from jipsabu.web import prose
 from jipsabu.web.failures import explain
 from jipsabu.web.report import render_report
+from tools.databases import display
 from tools.downloads import BLANK
 
 
@@ -38,13 +39,8 @@ def _link(url: object) -> str:
     return url if isinstance(url, str) and url.lower().startswith(("http://", "https://")) else ""
 
 
-def _cell(value: object, column: str) -> str:
-    if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else str(value)
-    if isinstance(value, int):
-        is_label = column.lower().endswith(tuple(_WORDS["label_columns"]))
-        return str(value) if is_label else f"{value:,}"
-    return f"{value:,.4f}".rstrip("0").rstrip(".")
+def _numeric_columns(rows: list[list[Any]]) -> set[int]:
+    return {place for row in rows for place, value in enumerate(row) if display.is_number(value)}
 
 
 def _blanks(letter: str) -> Markup:
@@ -73,11 +69,12 @@ _templates.filters |= {
     "day": _day,
     "moment": _moment,
     "link": _link,
-    "cell": _cell,
+    "cell": display.cell,
     "markdown": prose.to_html,
     "amounts": lambda text: prose.with_whole_amounts(escape(text)),
     "parts": prose.split,
     "report": lambda report: Markup(render_report(report)),
+    "numeric_columns": _numeric_columns,
     "blanks": _blanks,
     "step_name": _step_name,
     "segment": lambda text: quote(text, safe=""),

@@ -1,6 +1,6 @@
 """What goes over the wire."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 
@@ -15,8 +15,12 @@ class Ask(BaseModel):
 
     question: str = ""
     session_id: str | None = Field(None, pattern=r"^[^/]{1,200}$", description="Omit it to begin a session.")
-    profile: str | None = Field(None, description="By default the session's own, or the counsellor.")
-    attachments: list[str] = Field(default_factory=list, description="Ids from `POST /api/uploads`.")
+    profile: str | None = Field(
+        None, max_length=200, description="By default the session's own, or the counsellor."
+    )
+    attachments: list[Annotated[str, Field(max_length=200)]] = Field(
+        default_factory=list, description="Ids from `POST /api/uploads`."
+    )
     request_id: str | None = Field(
         None,
         max_length=200,

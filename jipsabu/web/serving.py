@@ -3,16 +3,19 @@
 import socket
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 
 import uvicorn
 from fastapi import FastAPI
 
 from core import logs
-from core.errors import SetupError
+from core.errors import JipsabuError, SetupError
 from core.settings import Settings
 from graph import build_graph
+from graph.guarded import GuardedGraph
 from jipsabu.identity import Tokens, is_loopback
 from jipsabu.web.app import create_app
+from reasoners.embedded.reasoner import EmbeddedReasoner
 
 _GRACE_SECONDS = 20
 
@@ -44,6 +47,14 @@ def listen(host: str, port: int) -> socket.socket:
     return listener
 
 
+def _warm_up(graph: GuardedGraph) -> None:
+    """Load the skills and guides once, so that a crowd of first questions does not each wait for them."""
+    with suppress(JipsabuError):
+        turn = graph.turn()
+        for example in turn.profile.examples:
+            EmbeddedReasoner().classify(replace(turn, question=example))
+
+
 def serve(settings: Settings, host: str, port: int, announce: Callable[[str], None]) -> None:
     if not Tokens(settings).has_operator and not is_loopback(host):
         raise SetupError(
@@ -51,8 +62,10 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
             "Set JIPSABU_OPERATOR_TOKEN to a long random value, or leave --host at 127.0.0.1."
         )
     logs.configure(settings, to_terminal=True)
-    server = Server(create_app(build_graph(settings)))
+    graph = build_graph(settings)
+    server = Server(create_app(graph))
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
+        _warm_up(graph)
         address, bound = listener.getsockname()[:2]
         announce(f"http://[{address}]:{bound}" if ":" in address else f"http://{address}:{bound}")
         server.run([listener])

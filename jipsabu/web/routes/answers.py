@@ -67,7 +67,7 @@ def _fitted(spec: Json, width: int) -> Json:
 
     A title cannot wrap inside the drawing, so it is left to the page.
     """
-    legend = {"orient": "bottom", "direction": "horizontal", "columns": width // 105}
+    legend = {"orient": "bottom", "direction": "horizontal", "columns": width // 160, "labelLimit": 140}
     config = spec.get("config", {})
     return {
         **{key: value for key, value in spec.items() if key != "title"},

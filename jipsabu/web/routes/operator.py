@@ -12,7 +12,7 @@ from core.evidence import Json
 from core.tickets import Ticket
 from graph import desk
 from ingest import documents, laws
-from jipsabu.doctor import examine
+from jipsabu.doctor import Finding, examine
 from jipsabu.identity import OPERATOR_SECONDS
 from jipsabu.web.gate import OPERATOR_COOKIE, set_cookie
 from jipsabu.web.site import Here
@@ -107,5 +107,5 @@ def load_laws(site: Here, folder: Annotated[str, Body(embed=True)] = "") -> Json
 
 
 @router.get("/doctor")
-def doctor(site: Here) -> list[Json]:
-    return [{"name": one.name, "ok": one.ok, "detail": one.detail} for one in examine(site.settings)]
+def doctor(site: Here) -> list[Finding]:
+    return examine(site.settings)
