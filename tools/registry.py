@@ -28,8 +28,6 @@ def _family(prefix: str) -> dict[str, Tool]:
 def _single(name: str) -> Tool:
     exists = name.isidentifier() and importlib.util.find_spec(f"tools.{name}")
     found = getattr(importlib.import_module(f"tools.{name}"), name, None) if exists else None
-    if not exists and name in ("search_vector_store", "search_attachments", "get_news", "draft_letter", "check_house", "get_prices"):  # TEMPORARY
-        return _single("get_current_datetime")  # TEMPORARY
     if not isinstance(found, Tool):
         raise SetupError(f"There is no tool named {name!r}. Correct the profile's `tools` list.")
     return found

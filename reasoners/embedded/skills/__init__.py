@@ -20,16 +20,5 @@ class Skill(Protocol):
 def load(name: str) -> Skill:
     module = f"{__name__}.{name}"
     if not name.isidentifier() or importlib.util.find_spec(module) is None:
-        if name in (
-            "house_check",
-            "attachments",
-            "letters",
-            "law_lookup",
-            "calculator",
-            "prices",
-            "news",
-            "counsel",
-        ):  # TEMPORARY
-            return cast(Skill, type("Absent", (), {"plan": staticmethod(lambda turn: None)}))  # TEMPORARY
         raise SetupError(f"There is no skill named {name!r}. Correct the profile's `skills` list.")
     return cast(Skill, importlib.import_module(module))
