@@ -13,7 +13,7 @@ from tools.databases.display import SHOWN_COLUMNS
 
 _STRONG = re.compile(r"\*\*(?=\S)([^*\n\\`\[\]]+?)(?<=\S)\*\*")
 _SOURCES = re.compile(r"## 출처(?:\n- .*)+")
-_AMOUNT = re.compile(r"\d{1,4}(?:[,.]\d{1,3})*[만억] 원")
+_AMOUNT = re.compile(r"(?:\d{1,4}억 )?\d{1,4}(?:[,.]\d{1,3}){0,2}[만억] 원")
 _SENTENCE_LINE = re.compile(r"(?<=\.)\n(?=[가-힣])")
 _EMPTY_SUBSECTION = re.compile(r"^### .*(?=\s*(?:\Z|^#{2,3} ))", re.MULTILINE)
 _EMPTY_SECTION = re.compile(r"^## .*(?=\s*(?:\Z|^## ))", re.MULTILINE)
@@ -52,7 +52,7 @@ def to_html(text: str) -> Markup:
 
 
 def with_whole_amounts(html: Markup) -> Markup:
-    """Keeps `30만 원` on one line."""
+    """Keeps `1억 280만 원` on one line, since either half reads as another amount."""
     return Markup(_AMOUNT.sub(r'<span class="amount-word">\g<0></span>', str(html)))
 
 

@@ -58,7 +58,7 @@ def test_markdown_yields_no_script_image_or_odd_link(text):
         ("**4월 29일(목)**까지", "<strong>4월 29일(목)</strong>까지"),
         ("2~3개월, 5~6년", "2~3개월, 5~6년"),
         ("<b>굵게</b> **<i>**", "&lt;b&gt;굵게&lt;/b&gt; <strong>&lt;i&gt;</strong>"),
-        ("30만 원", '<span class="amount-word">30만 원</span>'),
+        ("1억 280만 원", '<span class="amount-word">1억 280만 원</span>'),
     ],
 )
 def test_korean_text_is_set_as_meant(text, html):

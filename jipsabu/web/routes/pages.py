@@ -46,7 +46,7 @@ def _asked(run: Run) -> Message:
     return Message(id="", role="user", text=run.question, attachments=run.attachments)
 
 
-@router.get("/")
+@router.api_route("/", methods=["GET", "HEAD"])
 def home(request: Request, site: Here, user: User, profile: str = DEFAULT_PROFILE) -> HTMLResponse:
     chosen = load_profile(site.settings, profile)
     return page(request, "chat.html", **_frame(site, user), profile=chosen, messages=[], daily_done=0)
@@ -106,8 +106,11 @@ async def ask(request: Request, body: Ask, site: Here, user: User, after: After 
 
     def stored(reply: Reply) -> Json:
         conversation = conversations.load(site.graph, user, run.session_id)
-        listed = render(request, "sessions.html", **_frame(site, user), session_id=run.session_id)
-        return {**_tail(request, site, conversation, after, reply.message_id), "sessions": listed}
+        profiles = {run.profile: load_profile(site.settings, run.profile)}
+        row = render(
+            request, "sessions.html", sessions=[conversation], profiles=profiles, session_id=run.session_id
+        )
+        return {**_tail(request, site, conversation, after, reply.message_id), "session": row}
 
     async def events() -> AsyncIterator[Event]:
         asked = await asyncio.to_thread(_html, request, site, run.session_id, _asked(run))

@@ -99,7 +99,8 @@ async function stream(request, view) {
     } else if (name === "stored") {
       merge(data);
       dropProvisional();
-      byId("sessions").innerHTML = data.sessions;
+      byId("sessions").querySelector(".current, .empty")?.remove();
+      byId("sessions").firstElementChild.prepend(parsed(data.session).firstElementChild);
       isAwaited = data.handed_off;
       return;
     }
