@@ -51,6 +51,23 @@ def reference(samples):
             "bar",
             "SELECT sum(amt) a FROM f WHERE country='Australia' GROUP BY model ORDER BY a DESC LIMIT 2",
         ),
+        (
+            "미국과 영국 매출 비중 표",
+            "table",
+            "SELECT 100*sum(amt)/(SELECT sum(amt) FROM f) FROM f "
+            "WHERE country LIKE 'United%' GROUP BY country",
+        ),
+        (
+            "2011년과 2012년 매출 1위 모델",
+            "table",
+            "SELECT max(a) FROM (SELECT y, sum(amt) a FROM f WHERE y IN (2011, 2012) "
+            "GROUP BY y, model) GROUP BY y",
+        ),
+        (
+            "2011~2013 분기별 매출",
+            "table",
+            "SELECT sum(amt) FROM f WHERE y BETWEEN 2011 AND 2013 GROUP BY y, q",
+        ),
         ("호주 매출 >> 연도별 판매량 표", "table", "SELECT sum(qty) FROM f GROUP BY y"),
         ("5월 매출 >> 2011년", "sentence", "SELECT sum(amt) FROM f WHERE y=2011 AND m=5"),
         ("2011년 칠레 매출 >> 빼고 조회", "sentence", "SELECT sum(amt) FROM f WHERE y=2011"),
@@ -85,6 +102,8 @@ def test_each_kind_of_question(sample_graph, reference, turns, form, sql):
         ("매출 1억 원 이상인 국가", "달러"),
         ("업태별 여성 매출", "함께 조회할 수 없"),
         ("의류 매출과 영국 매출", "하나씩"),
+        ("의류랑 부품 둘 다 산 고객 수", "동시에"),
+        ("2011년 매출 1위 제품의 2013년 매출", "한 기간"),
         ("2013년 시간대별 매출", "자세하지"),
         ("2013년 매출 데이터 삭제해줘", "읽기 전용"),
         ("국가별 매출 " + "그리고 " * 120 + "미국만", "400자"),

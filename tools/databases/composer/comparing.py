@@ -1,15 +1,23 @@
 """Reads periods, comparisons and shares."""
 
 from tools.databases.composer import periods
+from tools.databases.composer.periods import GROWTH
 from tools.databases.composer.request import TIME, UnclearError
 from tools.databases.composer.sentence import Sentence
-
-_GROWTH = ("rate", "fall_rate", "change", "rose", "fell", "up", "down")
 
 
 def read_periods(sentence: Sentence) -> None:
     request = sentence.request
     wanted, skipped = periods.read(sentence.tokens, sentence.now, request.periods, sentence.span)
+    if (
+        request.periods
+        and sentence.has("until")
+        and sentence.has("sum", "also")
+        and len(sentence.places("date")) == 1
+    ):
+        # "2013년까지 합치면" adds that year to the last question's.
+        plain = [token for token in sentence.tokens if token.kind != "until"]
+        wanted = request.periods + periods.read(plain, sentence.now, request.periods, sentence.span)[0]
     request.skipped += skipped
     for place in sentence.places("following"):
         if (
@@ -37,7 +45,7 @@ def read_periods(sentence: Sentence) -> None:
             wanted.append(periods.containing(sentence.now, wanted[0].unit))
     request.periods, request.merged = (
         wanted,
-        sentence.has("sum") and not sentence.has("compare", "than", *_GROWTH),
+        sentence.has("sum") and not sentence.has("compare", "than", *GROWTH),
     )
     if len(wanted) > 1:
         request.previous = None
@@ -50,7 +58,7 @@ def read_comparison(sentence: Sentence) -> None:
     if not several and sentence.has("previous"):
         unit = tokens[sentence.places("previous")[0]].name
         if (
-            not sentence.has("than", "compare", "gap", "percent", *_GROWTH)
+            not sentence.has("than", "compare", "gap", "percent", *GROWTH)
             and not tokens[sentence.places("previous")[0]].text.isascii()
         ):
             # "전년도 매출" compares nothing.
@@ -63,7 +71,7 @@ def read_comparison(sentence: Sentence) -> None:
                 if not unit or (span and span[1] < (periods.containing(sentence.now, unit).start or span[1])):
                     raise UnclearError("어느 기간을 그 전과 비교할까요? 연도나 월을 알려 주세요.")
                 request.periods = [periods.containing(sentence.now, unit)]
-    elif not several and sentence.has(*_GROWTH) and request.previous is None:
+    elif not several and sentence.has(*GROWTH) and request.previous is None:
         if not grain and not (request.periods and request.periods[0].unit):
             raise UnclearError("어느 기간끼리 비교할까요? ‘어제와 그저께’처럼 두 기간을 알려 주세요.")
         request.previous = grain or ""
@@ -107,13 +115,13 @@ def read_comparison(sentence: Sentence) -> None:
     compares = several or request.previous is not None
     if not compares and not request.contrast:
         request.order_by, request.moved = "figure", None
-    elif request.groups and sentence.has(*_GROWTH, "gap"):
+    elif request.groups and sentence.has(*GROWTH, "gap"):
         ranks = sentence.has(
             "most", "least", "top", "bottom", "count", "nth", "high", "low", "ranking", "basis"
         )
         ordered_by_level = any(
             sentence.kind(p + 1) in ("top", "bottom", "nth") for p in sentence.places("measure")
-        ) and min(sentence.places(*_GROWTH, "gap")) > min(sentence.places("top", "bottom", "nth"))
+        ) and min(sentence.places(*GROWTH, "gap")) > min(sentence.places("top", "bottom", "nth"))
         if ranks and not ordered_by_level:
             request.order_by = "rate" if sentence.has("rate", "fall_rate", "percent") else "change"
         elif sentence.has("rose", "fell"):
@@ -136,7 +144,7 @@ def read_share(sentence: Sentence) -> None:
     if sentence.measure.unit == "%":
         return
     if request.previous is not None or request.contrast:
-        if sentence.has(*_GROWTH):
+        if sentence.has(*GROWTH):
             return
         raise UnclearError("비중과 증감은 한 번에 하나씩 조회할 수 있습니다. 어느 쪽부터 볼까요?")
     values = [

@@ -169,7 +169,7 @@ def read_filters(sentence: Sentence) -> None:
                 f"‘{token.text}’({token.name}), ‘{tokens[place + 2].text}’({tokens[place + 2].name})처럼 "
                 "분류가 다른 값은 나란히 놓을 수 없습니다. 하나씩 물어봐 주시겠어요?"
             )
-    adds = sentence.has("also", "compare", "than", "gap")
+    adds = sentence.has("also", "compare", "than", "gap", "sum", "until")
     narrows = any("중" in tokens[place].text for place in sentence.places("again"))
     for (name, negated), values in stated.items():
         family = catalogue.dimension(name).family
@@ -242,6 +242,11 @@ def check(sentence: Sentence) -> None:
     fixed = [f.dimension for f in request.filters] + list(implied(request, catalogue))
     for figure in request.figures:
         measure = catalogue.measure(request.table, figure.measure)
+        listed = any(len(f.values) > 1 for f in request.filters)
+        if listed and sentence.has("both") and measure.sql.startswith("COUNT(DISTINCT"):
+            raise UnclearError(
+                "여러 조건에 동시에 해당하는 수는 셀 수 없습니다. 조건별로 물어봐 주시겠어요?", ""
+            )
         # An error rate among errors alone is always 100%.
         if "/" in measure.sql or len(request.figures) > 1 or request.groups:
             for name in fixed + [g for g in request.groups if not g.startswith(TIME)]:

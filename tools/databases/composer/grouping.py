@@ -165,7 +165,9 @@ def read_groups(sentence: Sentence) -> None:
         mentions = {
             tuple(t.values) for t in sentence.tokens if t.kind == "value" and t.name == condition.dimension
         }
-        compared = sentence.has("compare", "than", "gap", "also") and mentions and len(condition.values) > 1
+        compared = (
+            sentence.has("compare", "than", "gap", "also", "until") and mentions and len(condition.values) > 1
+        )
         apart = (len(mentions) > 1 or compared) and not sentence.has("sum") and not condition.negated
         if apart and len(condition.values) > 1 and condition.dimension not in request.groups:
             request.groups.append(condition.dimension)

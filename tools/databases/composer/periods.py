@@ -22,6 +22,7 @@ _UNITS = {
     "달": "month",
     "년": "year",
 }
+GROWTH = ("rate", "fall_rate", "change", "rose", "fell", "up", "down")
 Span = Callable[[], tuple[datetime, datetime] | None]
 
 
@@ -198,10 +199,17 @@ def read(
     wanted: list[Period] = []
     skipped: list[Period] = []
     base, place = None, 0
+    # "2011년부터 2013년까지 얼마나 늘었어?" compares the two ends.
+    kinds = {token.kind for token in tokens}
+    endpoints = (
+        len(mentions) == 2 and bool(kinds & set(GROWTH)) and not kinds & {"grain", "previous", "trend"}
+    )
     while place < len(mentions):
         period, word = periods[place], then(mentions[place])
         closes = place + 1 < len(mentions) and then(mentions[place + 1]) in ("until", "between")
-        if place + 1 < len(mentions) and (word in ("range", "after") or closes):
+        if endpoints and word == "range":
+            word = "and"
+        elif place + 1 < len(mentions) and not endpoints and (word in ("range", "after") or closes):
             place += 1
             label = f"{period.label}~{periods[place].label}"
             period, word = (
@@ -212,7 +220,7 @@ def read(
                 raise UnclearError("기간의 끝이 시작보다 앞섭니다. 기간을 다시 알려 주시겠어요?")
         elif word in ("range", "after"):
             period = Period(start=period.start, end=None, label=f"{period.label}부터")
-        elif word == "until":
+        elif word == "until" and not endpoints:
             # "2013년 6월까지" runs from the start of that year.
             start = (
                 datetime(period.start.year, 1, 1)

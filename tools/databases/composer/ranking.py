@@ -1,6 +1,7 @@
 """Reads how to order the groups, and how many to keep."""
 
 from tools.databases.composer.grouping import group_at, offered_dimensions
+from tools.databases.composer.periods import GROWTH
 from tools.databases.composer.request import TIME, UnclearError
 from tools.databases.composer.senses import RANKING
 from tools.databases.composer.sentence import Sentence
@@ -57,6 +58,8 @@ def read_ranking(sentence: Sentence) -> None:
     if not request.groups:
         _rank_without_groups(sentence)
         return
+    if request.limit and len(request.periods) > 1 and not request.merged and request.order_by == "figure":
+        _rank_periods_apart(sentence, counts or sentence.places("most", "least"))
     if request.limit and (counts or sentence.has("most", "least")):
         places = [p for p in sentence.places("dimension", "grain") if group_at(sentence, p) in request.groups]
         bare = [p for p in places if not sentence.is_explicit(p)]
@@ -72,6 +75,21 @@ def read_ranking(sentence: Sentence) -> None:
             raise UnclearError(
                 f"순위를 어느 항목에 매길까요? ‘연도별 상위 3개 {others[-1].lstrip(TIME)}’처럼 알려 주세요."
             )
+
+
+def _rank_periods_apart(sentence: Sentence, rank_words: list[int]) -> None:
+    """A winner for each year, as 2012년과 2013년 1위 asks."""
+    request, dates = sentence.request, sentence.places("date", "relative")
+    if not dates or not rank_words:
+        return
+    units = {period.unit for period in request.periods}
+    straddles = dates[0] < rank_words[0] < dates[-1]
+    if not straddles and sentence.has("compare", "than", "gap", *GROWTH):
+        return
+    if straddles or len(units) > 1 or "" in units:
+        raise UnclearError("순위는 한 기간을 기준으로 먼저 물어보신 뒤 이어서 비교해 주시겠어요?", "")
+    request.groups = list(dict.fromkeys([TIME + units.pop(), *request.groups]))
+    request.merged = True
 
 
 def _rank_without_groups(sentence: Sentence) -> None:

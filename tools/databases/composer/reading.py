@@ -174,6 +174,9 @@ def _aggregated(sentence: Sentence, figures: dict[int, Figure]) -> list[Figure]:
             per = f"@{token.name}" if token.kind == "per" else sentence.use(place - 1).name
             changed.setdefault(nearest, []).append(Figure(measure=measure.name, per=per))
         elif token.kind in ("max", "min") and (not measure.column or sentence.has_bare_group()):
+            # "최고치를 찍은 서버" ranks by the peak, "최고 서버" by the usual figure.
+            if measure.column and token.text.endswith(("값", "치", "피크")):
+                changed[nearest] = [Figure.model_validate({"measure": measure.name, "how": token.kind})]
             token.kind = "most" if token.kind == "max" else "least"
         elif token.kind == "avg" and sentence.has("per", "each"):
             continue

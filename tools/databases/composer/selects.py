@@ -71,6 +71,13 @@ class Selects:
             if Filter(dimension=name, values=[value]) not in request.filters
         ]
         self.groups = list(request.groups)
+        # The share of a few named items is of the whole, so they are picked out only afterwards.
+        self.picked = [
+            f
+            for f in self.filters
+            if request.share and request.form != "pie" and not f.negated and f.dimension == self.groups[-1]
+        ]
+        self.filters = [f for f in self.filters if f not in self.picked]
         self.sides = self._sides()
 
     def _sides(self) -> list[Side]:

@@ -50,6 +50,7 @@ class _Writer(Selects):
             f"{quote(f'{self.sides[-1].label} {n}'.strip())} {b.operator} {literal(b.number)}"
             for n, b in bounds
         ]
+        tests += [f"{quote(keys[-1].name)} IN ({', '.join(map(literal, f.values))})" for f in self.picked]
         if request.moved:
             change = next(column.name for column in columns if column.role == "change")
             tests.append(f"{quote(change)} {'>' if request.moved == 'rose' else '<'} 0")

@@ -107,6 +107,7 @@ def _one_row(request: Request, query: Query, row: dict[str, Any], catalogue: Cat
         )
 
     scope = " ".join(_scope(request, query, catalogue))
+    scope += "의" if scope and query.of("change") and request.filters and not scope.endswith("제외") else ""
     text = f"{scope} {', '.join(map(say, query.of('value')))}입니다.".strip()
     text += "".join(f" {say(column)}입니다." for column in query.of("share"))
     values, rates = query.of("value"), iter(query.of("rate"))
@@ -252,7 +253,9 @@ def basis(
     if any(figure.per for figure in request.figures):
         notes.append("평균은 기록이 있는 기간이나 항목의 수로 나눈 값입니다.")
     if request.share:
-        notes.append("비중은 조회 조건에 맞는 항목의 합계에 대한 비율입니다.")
+        of_all = request.form != "pie" and request.filter_on(request.groups[-1])
+        whole = f"모든 {request.groups[-1]}" if of_all else "조회 조건에 맞는 항목"
+        notes.append(f"비중은 {whole}의 합계에 대한 비율입니다.")
     if span and any(
         (p.start and p.start < span[0] - timedelta(1)) or (p.end and p.end > span[1] + timedelta(1))
         for p in query.periods

@@ -28,10 +28,11 @@ def refresh(database: registry.Database) -> None:
     stamp = 1 if database.name == "sales" else until.toordinal() * 24 + until.hour
     if _stamp(path) == stamp:
         return
+    schema = (registry.SHIPPED / f"{database.name}.sql").read_text("utf-8")
     with registry.replacing(settings, path) as scratch, closing(sqlite3.connect(scratch)) as db, db:
         db.executescript(
             f"PRAGMA journal_mode = OFF; PRAGMA application_id = {registry.VERSION};"
-            f"PRAGMA user_version = {stamp}; BEGIN; {(registry.SHIPPED / f'{database.name}.sql').read_text('utf-8')}"
+            f"PRAGMA user_version = {stamp}; BEGIN; {schema}"
         )
         if database.name == "sales":
             sales.fill(db)
