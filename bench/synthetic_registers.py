@@ -111,7 +111,8 @@ class History:
         section, purpose, kind, label, holder = self.random.choice(_RIGHTS)
         amount = self._amount() if label else None
         if kind in ("가압류", "근저당권") and len(self.owners) > 1 and self.random.random() < 0.5:
-            purpose = f"{'갑구' * (section == '을구')}1번{next(iter(self.owners))}지분{'전부' * (section == '을구')}{purpose}"
+            share = f"1번{next(iter(self.owners))}지분"
+            purpose = f"갑구{share}전부{purpose}" if section == "을구" else share + purpose
         details = [
             *([f"{label} 금{amount:,}원"] if label else []),
             f"{holder} {self.random.choice(_LENDERS)} 194211-0003317",
@@ -249,17 +250,21 @@ class Printer:
 
     def pdf(self, *, without: int = 0) -> bytes:
         streams = [self._draw(page, n) for n, page in enumerate(self.pages, 1) if n != without]
+        kids = " ".join(f"{4 + 2 * i} 0 R" for i in range(len(streams)))
         font = "/BaseFont/HYSMyeongJo-Medium"
         objects = [
             "<</Type/Catalog/Pages 2 0 R>>",
-            f"<</Type/Pages/Count {len(streams)}/Kids[{' '.join(f'{4 + 2 * i} 0 R' for i in range(len(streams)))}]>>",
-            f"<</Type/Font/Subtype/Type0{font}/Encoding/UniKS-UCS2-H/DescendantFonts[<</Type/Font/Subtype/CIDFontType0{font}"
-            "/CIDSystemInfo<</Registry(Adobe)/Ordering(Korea1)/Supplement 1>>/DW 1000/W[1 95 500]/FontDescriptor"
-            "<</Type/FontDescriptor/FontName/HYSMyeongJo-Medium/Flags 6/FontBBox[0 -148 1001 880]/Ascent 880/Descent -120>>>>]>>",
+            f"<</Type/Pages/Count {len(streams)}/Kids[{kids}]>>",
+            f"<</Type/Font/Subtype/Type0{font}/Encoding/UniKS-UCS2-H"
+            f"/DescendantFonts[<</Type/Font/Subtype/CIDFontType0{font}"
+            "/CIDSystemInfo<</Registry(Adobe)/Ordering(Korea1)/Supplement 1>>/DW 1000/W[1 95 500]"
+            "/FontDescriptor<</Type/FontDescriptor/FontName/HYSMyeongJo-Medium/Flags 6"
+            "/FontBBox[0 -148 1001 880]/Ascent 880/Descent -120>>>>]>>",
         ]
         for stream in streams:
             objects.append(
-                f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R>>"
+                f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 595 842]"
+                f"/Resources<</Font<</F 3 0 R>>>>/Contents {len(objects) + 2} 0 R>>"
             )
             objects.append(f"<</Length {len(stream)}>>\nstream\n{stream}\nendstream")
         body, index = "%PDF-1.4\n", "0000000000 65535 f \n"
@@ -267,7 +272,8 @@ class Printer:
             index += f"{len(body):010} 00000 n \n"
             body += f"{number} 0 obj\n{content}\nendobj\n"
         size = len(objects) + 1
-        return f"{body}xref\n0 {size}\n{index}trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF".encode()
+        trailer = f"trailer\n<</Size {size}/Root 1 0 R>>\nstartxref\n{len(body)}\n%%EOF"
+        return f"{body}xref\n0 {size}\n{index}{trailer}".encode()
 
     def _draw(self, page: list[str | Printed], number: int) -> str:
         def text(words: str, x: float, y: float, size: float = self.size) -> str:
@@ -298,7 +304,8 @@ class Printer:
                     if struck:
                         middle = base + self.size * 0.35
                         drawn.append(
-                            f"q {self.strike} RG {x + 3:.1f} {middle:.1f} m {x + 3 + self._width(words):.1f} {middle:.1f} l S Q"
+                            f"q {self.strike} RG {x + 3:.1f} {middle:.1f} m "
+                            f"{x + 3 + self._width(words):.1f} {middle:.1f} l S Q"
                         )
             y = bottom
         issued, page_number = self._footer(number)

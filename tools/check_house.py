@@ -18,6 +18,7 @@ from housing.report.build import build_report
 from housing.report.insurance import property_kind
 from housing.report.markdown import Topic, to_markdown
 from housing.report.model import House, Report
+from housing.report.texts import say
 from ingest import laws
 from ingest.laws.citations import find_citations
 from tools.attach import attach
@@ -71,8 +72,8 @@ class HouseArgs(Args):
 
 @tool(HouseArgs, seconds=40)
 def check_house(args: HouseArgs, turn: Turn) -> ToolResult:
-    """Check an attached or pasted register (등기부) or lease, or single 특약: owners, live rights, 의심 포인트,
-    void clauses, what an auction would return, the HUG tests and changes between two copies.
+    """Check an attached or pasted register (등기부) or lease, or single 특약: owners, live rights,
+    의심 포인트, void clauses, what an auction would return, the HUG tests and changes between two copies.
     Also answers follow-up questions on those papers. Never call a house safe."""
     kept: Json = dict(turn.case.get("house") or {})
     if args.clauses:
@@ -85,7 +86,7 @@ def check_house(args: HouseArgs, turn: Turn) -> ToolResult:
         return _nothing_to_check(papers)
     house = found[-1]
     case = _apply(house, args, turn, kept)
-    prices = market.look_up(house, lambda: turn)
+    prices = market.look_up(house, turn.settings)
     report = build_report(house, rules.load(turn.settings.home))
     result = _result(house, report, args, turn, Carry(case=case))
     result.evidence += prices
@@ -94,14 +95,12 @@ def check_house(args: HouseArgs, turn: Turn) -> ToolResult:
             paper.name for paper in papers[-len(turn.new_attachments) :] if paper.name not in house.files
         ]
         if skipped:
-            result.notices.append(
-                f"첨부 파일 중 {len(skipped)}개는 다른 집의 등기부이거나 등기부·계약서로 읽히지 않아 이 점검에 넣지 않았습니다."
-            )
+            result.notices.append(say("other_files", count=len(skipped)))
     return result
 
 
 def _papers(args: HouseArgs, turn: Turn, kept: Json) -> list[Paper]:
-    """Oldest first. Pasted text becomes an attachment, so that follow-ups can use it and forgetting erases it."""
+    """Oldest first. Pasted text becomes an attachment, which follow-ups can use and forgetting erases."""
     text = args.text or turn.question
     ids = args.attachment_ids or [*kept.get("files", []), *turn.attachments]
     if read_pasted(text).kind != "unknown":

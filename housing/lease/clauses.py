@@ -87,7 +87,7 @@ def judge(text: str) -> Clause:
             text=text, verdict="unknown", reason="제가 아는 유형이 아니어서 판단하지 못했습니다."
         )
         if _pattern("<STATUTORY>").search(whole[0][1]):
-            unknown.reason += " 법이 보장한 권리를 임차인에게 불리하게 줄이는 내용이라면 효력이 없으니 전문가에게 보여 주세요."
+            unknown.reason += " 법이 보장한 권리를 줄이는 내용이라면 효력이 없으니 전문가에게 보여 주세요."
             unknown.basis = "주택임대차보호법 제10조"
         return unknown
     worst = [rule for rule in fitting if rule.verdict == fitting[0].verdict]
@@ -116,7 +116,7 @@ def _statements(text: str) -> Iterator[tuple[Party, str]]:
     for part in _BREAK.split(text):
         words = re.sub(r"[\s\"'“”‘’「」]", "", part)
         if subjects := _SUBJECT.findall(words):
-            both = re.search("임[대차]인(?:과|및|또는)임[대차]인은", words)
+            both = len(set(subjects)) > 1 or re.search("임[대차]인(?:과|및|또는)임[대차]인은", words)
             party = "nobody" if both else "tenant" if subjects[-1] == "임차인" else "landlord"
         words = _pattern(rulebook().promises["anyone"]).sub("보장한다", words)
         if party != "nobody":

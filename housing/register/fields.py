@@ -12,7 +12,7 @@ from housing.money import parse_won
 RANK = r"\d{1,3}(?:\(\d{1,2}\))?(?:-\d{1,2}){0,2}"
 DATE = r"((?:19|20)\d\d)\s*년\s*(\d{1,2})\s*월\s*(\d{1,2})\s*일"
 # Chat input is masked before it is read, so a number may have become its name.
-ID_NUMBER = r"\d{6}\s?-\s?[\d*●○xX]{3,7}|\[[가-힣]+번호\]"
+ID_NUMBER = r"\d{6}\s?[-.]\s?[\d*●○xX]{3,7}|\[[가-힣]+번호\]"
 AMOUNT_LABELS = "채권최고액|전세금|임차보증금|청구금액|채권액"
 _HOLDER = r"(?:근?저당권자|전세권자|임차권자|가등기권자|지상권자|환매권자|수탁자|채권자|(?<![가-힣])권리자)"
 _OLD_NUMERALS = str.maketrans("壹貳參拾萬億", "일이삼십만억")

@@ -109,7 +109,10 @@ def from_summary(lines: Sequence[Line]) -> Shares:
         " ".join(squeeze(cell.text) for cell in line.cells) if line.cells[1:] else line.text for line in lines
     )
     shares: Shares = {}
-    pattern = rf"^([^\n(]*(?:\([주유사재]\))?[^\n(]*?)\s*\(\s*(?:소유자|공유자|수탁자)\s*\)[\s\S]{{0,40}}?(?:단독소유|(?<![\d-]){_SHARE})"
+    pattern = (
+        r"^([^\n(]{0,40}(?:\([주유사재]\)[^\n(]{0,40})?)\s*\(\s*(?:소유자|공유자|수탁자)\s*\)"
+        rf"[\s\S]{{0,40}}?(?:단독소유|(?<![\d-]){_SHARE})"
+    )
     for name, whole, part in re.findall(pattern, text, re.MULTILINE):
         share = _fraction(whole, part) if whole else Fraction(1)
         shares[squeeze(name)] = shares.get(squeeze(name), Fraction()) + share

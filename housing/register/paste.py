@@ -11,10 +11,11 @@ from housing.register.fields import AMOUNT_LABELS, DATE, RANK, squeeze
 from housing.register.model import Cell, Line
 from housing.register.sheet import heading, is_furniture
 
-_WORDS = r"소유권|근?저당|전세권|임차권|압류|가처분|가등기|경매|신탁|지상권|지역권|지분|공유자전|주의사항|환매|공매"
-_PURPOSE = (
-    rf"(?:(?:갑구|을구)?{RANK}번(?![길지](?![가-힣]))|[가-힣]{{0,8}}?(?:{_WORDS}|금지사항|민간임대|약정))"
+_WORDS = (
+    "소유권|근?저당|전세권|임차권|압류|가처분|가등기|경매|신탁|지상권|지역권|지분|공유자전"
+    "|주의사항|환매|공매|금지사항|민간임대|약정"
 )
+_PURPOSE = rf"(?:(?:갑구|을구)?{RANK}번(?![길지](?![가-힣]))|[가-힣]{{0,8}}?(?:{_WORDS}))"
 _START = re.compile(rf"({RANK})(?:\s+|$)(.*)")
 _FORMER_RANK = re.compile(r"\(\s*전\s*[\d-]+\s*\)")
 _RECEIPT = re.compile(r"제\s*\d+\s*호")
@@ -91,7 +92,8 @@ def _cells(printed: list[str]) -> list[str]:
     """Rank, 등기목적, 접수, 등기원인 and the rest."""
     rank, _, first = printed[0].partition(" ")
     lines = [line for raw in (first, *printed[1:]) if (line := _FORMER_RANK.sub("", raw).strip())]
-    purpose, receipt, cause, details = "", "", "", []
+    purpose, receipt, cause = "", "", ""
+    details: list[str] = []
     while lines and not re.search(DATE, lines[0]) and not _DETAILS.match(lines[0]):
         purpose += lines.pop(0) + "\n"
     if lines and (dated := re.search(DATE, lines[0])):

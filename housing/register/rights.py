@@ -1,6 +1,7 @@
 """Which rights a section's rows leave in force."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -39,6 +40,11 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
     ledger = Ledger()
     ended = _cancellations(section, rows, ledger, current_only=current_only)
     shows_strikes = any(row.struck for row in rows) and not any(row.ocr for row in rows)
+    later: dict[str, list[Row]] = defaultdict(list)
+    for row in rows:
+        if row.rank not in ended and not row.struck:
+            change = _CHANGE.match(squeeze(row.purpose.text))
+            later[change[1] if change and "-" not in row.rank else row.main].append(row)
     for row in rows:
         purpose = _own_purpose(row)
         gone = "소유권" in ended.get(row.rank, "") or row.struck
@@ -69,7 +75,7 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
         if by_row or (row.struck and not row.ocr):
             ledger.cancelled.append(right)
             continue
-        _follow(right, row, [r for r in rows if r.rank not in ended and not r.struck], ledger)
+        _follow(right, row, later[row.rank], ledger)
         ledger.live.append(right)
         if kind == "가등기" and re.search("가등기.*소유권이전$", purpose):
             ledger.transfers.append(row)

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from housing.register.fields import AMOUNT_LABELS, RANK, squeeze
-from housing.register.model import Line, Row
+from housing.register.model import Cell, Line, Row
 from housing.register.spelling import starts_entry
 
 # Matched with brackets and punctuation removed, which OCR garbles.
@@ -26,6 +26,8 @@ _FURNITURE = re.compile(
     r"|(?:순위번호|등기목적|접수정보|접수|등기원인|권리자및기타사항|주요등기사항|대상소유자)+$"
 )
 _PAGE = re.compile(r"(?:^|\s)(\d{1,3})\s?/\s?(\d{1,3})$")
+_PARTY = re.compile(rf"{AMOUNT_LABELS}|권리자|권자|소유자.{{2,20}}\d{{6}}")
+_RIGHT = re.compile("압류|가처분|가등기|경매|신탁|설정|임차권")
 _SIGNS = (
     r"등기사항(?:전부|일부)증명서|등기부등본\(",
     r"고유번호\d{4}-\d{4}-\d{6}",
@@ -58,6 +60,8 @@ class Sheet:
 
 def heading(squeezed: str) -> str | None:
     words = re.sub(r"[^가-힣\d]", "", squeezed)
+    if words == squeezed and words in ("갑구", "을구", "매매목록", "공동담보목록", "공동전세목록"):
+        return None  # Without its brackets this is a word of an entry, wrapped on to a line of its own.
     return next((part for part, pattern in _HEADINGS.items() if re.search(pattern, words)), None)
 
 
@@ -91,7 +95,8 @@ def sort_lines(lines: Sequence[Line]) -> Sheet:
             if "기록사항없음" in squeezed:
                 sheet.lines.setdefault(part, []).append(line)
         elif not entry and (is_furniture(squeezed) or page_number(line) or _is_column_heading(line)):
-            sheet.loose.append(line.text)
+            if part != "목록" or not squeezed.startswith("["):
+                sheet.loose.append(line.text)
             if (number := page_number(line)) and not in_summary:
                 sheet.pages.append(number)
                 numbered.add(line.page)
@@ -99,12 +104,9 @@ def sort_lines(lines: Sequence[Line]) -> Sheet:
             _add_row(sheet, part, line)
         else:
             sheet.lines.setdefault(part, []).append(line)
-            watched = part in ("갑구", "을구", "머리", "끝", "표제부")
-            if watched and re.search(rf"{AMOUNT_LABELS}|권리자|채권자|권자|소유자.{{2,20}}\d{{6}}", squeezed):
-                sheet.strays.append(part)
-            elif part in ("갑구", "을구") and re.search(
-                r"압류|가처분|가등기|경매|신탁|설정|임차권", squeezed
-            ):
+            outside = part in ("머리", "끝", "표제부") and _PARTY.search(squeezed)
+            outside = outside or (part == "목록" and re.search(AMOUNT_LABELS, squeezed))
+            if outside or (part in ("갑구", "을구") and (_PARTY.search(squeezed) or _RIGHT.search(squeezed))):
                 sheet.strays.append(part)
         if not in_summary:
             sheets.add(line.page)
@@ -130,7 +132,8 @@ def _add_row(sheet: Sheet, part: str, line: Line) -> None:
         rows.append(Row(rank or "?", ocr=line.ocr))
     row = rows[-1]
     if part.startswith("요약"):
-        targets = [row.purpose, row.receipt, row.details]
+        # The summary has no 등기원인, though pasted text is cut into the same five cells.
+        targets = [row.purpose, row.receipt, row.details, Cell() if line.cells[3].text else row.details]
     else:
         targets = [row.purpose, row.receipt, row.cause, row.details]
     for target, cell in zip(targets, line.cells[1:], strict=False):

@@ -12,15 +12,13 @@ from housing.register.fields import amount_label
 from housing.register.model import Register, Right
 from housing.report.model import Auction, House, PayoutRow
 from housing.report.payout import COST_PERCENT, Claim, break_even, distribute
+from housing.report.texts import say
 from housing.rules import Rules
 
 PRICE_PERCENTS = (100, 90, 80, 70, 60)
 USUAL_PERCENT = 80
 SECURITY = ("근저당권", "저당권", "전세권")
-_NO_SUM = {
-    "신탁": "신탁된 집은 빚이 신탁원부에 적혀 있어 등기부만으로는 돌려받을 금액을 계산할 수 없습니다.",
-    "미확인 등기": "종류를 알 수 없는 등기가 있어 돌려받을 금액을 계산하지 않았습니다.",
-}
+_NO_SUM = {"신탁": "no_sum_trust", "미확인 등기": "no_sum_unknown"}
 
 
 def is_shared_house(register: Register) -> bool:
@@ -67,14 +65,12 @@ def _claim(right: Right) -> Claim:
 
 def estimate(house: House, register: Register, rules: Rules) -> Auction | None:
     if not register.whole or register.read == "unreadable":
-        return Auction(summary="등기부를 끝까지 읽지 못해 돌려받을 금액을 계산하지 않았습니다.")
+        return Auction(summary=say("no_sum_unread"))
     for right in register.live:
         if right.kind in _NO_SUM:
-            return Auction(summary=_NO_SUM[right.kind])
+            return Auction(summary=say(_NO_SUM[right.kind]))
         if amount_label(right.kind) and not (right.amount and right.date):
-            return Auction(
-                summary=f"{right.place}의 금액이나 날짜를 읽지 못해 돌려받을 금액을 계산하지 않았습니다."
-            )
+            return Auction(summary=say("no_sum_row", place=right.place))
     if not (deposit := house.deposit):
         return None
 
@@ -91,14 +87,14 @@ def estimate(house: House, register: Register, rules: Rules) -> Auction | None:
         rows.append(PayoutRow(label=label, tenant=paid.tenant, **asdict(paid)))
     enough = break_even(deposit, ahead, behind, protected=protected)
     notes = [_rank_note(house, register, senior), small]
-    summary = f"보증금 {format_won(deposit)}을 경매에서 모두 배당받으려면 낙찰가가 {format_won(enough)} 이상이어야 합니다."
+    summary = say("break_even", deposit=format_won(deposit), price=format_won(enough))
     if rows:
         notes.append(summary)
         row = rows[0] if house.auction_price else rows[PRICE_PERCENTS.index(USUAL_PERCENT)]
         summary = _outcome(row, deposit)
     unknowns = _unknowns(house, register, senior)
     if unknowns:
-        summary += f" 다만 {unknowns}은 빠진 계산이라 실제로는 더 불리할 수 있습니다."
+        summary += say("leaves_out", unknowns=unknowns)
     return Auction(
         summary=summary,
         deposit=deposit,
@@ -112,10 +108,10 @@ def estimate(house: House, register: Register, rules: Rules) -> Auction | None:
 def _outcome(row: PayoutRow, deposit: int) -> str:
     sold = f"{row.label}인 {format_won(row.price)}에 낙찰되면 보증금 {format_won(deposit)}"
     if not row.tenant:
-        return f"{sold}을 전혀 배당받지 못하는 것으로 계산됩니다."
+        return say("gets_nothing", sold=sold)
     if not row.lost:
-        return f"{sold}을 모두 배당받는 것으로 계산됩니다."
-    return f"{sold} 중 {format_won(row.tenant)}을 배당받고 {format_won(row.lost)}은 받지 못하는 것으로 계산됩니다."
+        return say("gets_all", sold=sold)
+    return say("gets_part", sold=sold, paid=format_won(row.tenant), lost=format_won(row.lost))
 
 
 def _unknowns(house: House, register: Register, senior: list[Right]) -> str:
@@ -130,14 +126,12 @@ def _unknowns(house: House, register: Register, senior: list[Right]) -> str:
 def _rank_note(house: House, register: Register, senior: list[Right]) -> str:
     paid = [right for right in senior if right.amount]
     if not paid and not house.other_deposits:
-        note = "순위: 등기부에서 금액이 확인되는 앞선 권리는 없습니다."
+        note = say("rank_first")
     else:
         tenants = " 및 다른 세입자의 보증금" if house.other_deposits else ""
-        note = (
-            f"순위: 앞선 등기 {len(paid)}건{tenants}, 모두 {format_won(burden(house, register))} 다음입니다."
-        )
+        note = say("rank_after", count=len(paid), tenants=tenants, total=format_won(burden(house, register)))
     if not senior and register.settled:
-        note += " 가장 먼저 대항력을 갖추면 배당받지 못한 돈은 낙찰자에게 청구할 수 있습니다(주택임대차보호법 제3조의5)."
+        note += say("buyer_assumes")
     return note
 
 
@@ -148,46 +142,46 @@ def _small_tenant(house: House, register: Register, deposit: int, rules: Rules) 
         if not house.moved_in or (right.date or date.min) <= house.moved_in
     }
     if "경매개시결정" in late:
-        return 0, "최우선변제: 경매개시 등기 뒤에 전입하면 받지 못합니다(주택임대차보호법 제8조)."
+        return 0, say("small_after_auction")
     if "임차권" in late:
-        part = " 그 등기가 다른 호실의 것이면 달라질 수 있습니다." * is_shared_house(register)
+        part = say("small_other_unit") * is_shared_house(register)
         return (
             0,
-            f"최우선변제: 임차권등기가 된 집에 그 뒤 들어오면 받지 못합니다(주택임대차보호법 제3조의3).{part}",
+            say("small_after_lease", part=part),
         )
     region = find_region(register.address or "")
     if region is None:
-        return 0, "최우선변제: 주소에서 지역을 읽지 못해 없는 것으로 계산했습니다."
+        return 0, say("small_no_region")
     secured = first_security(house, register)
     if secured and secured < date(1984, 6, 14):
-        return 0, "최우선변제: 제도가 생기기 전의 담보권이 있어 없는 것으로 계산했습니다."
+        return 0, say("small_too_early")
     found = small_deposit.protection(deposit, region, secured, house.today, rules=rules)
     table = f"가장 이른 담보권 날짜({format_date(secured)})" if secured else "오늘"
-    basis = f"최우선변제: {table} 기준으로 이 지역은 보증금 {format_won(found.ceiling)} 이하가 대상"
+    basis = say("small_table", table=table, ceiling=format_won(found.ceiling))
     if found.qualifies:
-        outcome = f"{basis}이어서 {format_won(found.protected)}까지 먼저 받되, 집행비용을 뺀 낙찰가의 절반을 넘지 못합니다"
+        outcome = say("small_qualifies", basis=basis, protected=format_won(found.protected))
     else:
-        outcome = f"{basis}이라 해당하지 않습니다"
-    cited = "(주택임대차보호법 제8조, 주택임대차보호법 시행령 제10조, 주택임대차보호법 시행령 제11조)."
+        outcome = say("small_too_large", basis=basis)
+    cited = say("small_articles")
     return found.protected, " ".join(filter(None, [outcome + cited, found.uncertain]))
 
 
 def _assumptions(house: House, register: Register, senior: list[Right]) -> list[str]:
-    if house.moved_in:
-        rank = (
-            f"{format_date(house.moved_in)}에 입주·전입신고·확정일자를 마쳤고 배당요구를 한다고 보았습니다."
-        )
-    else:
-        rank = "지금 등기된 권리보다 늦게 전입·확정일자를 갖추고 배당요구를 한다고 보았습니다."
+    day = house.moved_in
+    rank = say("assume_moved_in", day=format_date(day)) if day else say("assume_last")
     found = [
-        *([f"집값은 {house.price_source} {format_won(house.price)}입니다."] if house.price else []),
+        *(
+            [say("assume_price", source=house.price_source, price=format_won(house.price))]
+            if house.price
+            else []
+        ),
         rank,
-        f"집행비용은 낙찰가의 {COST_PERCENT}%, 등기된 빚은 적힌 금액 전액으로 잡았고, 체납 세금·임금채권·다른 소액임차인은 넣지 않았습니다.",
+        say("assume_costs", percent=COST_PERCENT),
     ]
     if any(right.kind == "가압류" for right in senior):
-        found.append("앞선 가압류와는 금액에 비례해 나눠 받는 것으로 계산했습니다.")
+        found.append(say("assume_pro_rata"))
     if not register.settled:
-        found.append("아직 원본과 대조하지 않은 내용으로 계산했습니다.")
+        found.append(say("assume_unconfirmed"))
     return found
 
 

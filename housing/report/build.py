@@ -10,7 +10,8 @@ from housing.register.compare import compare
 from housing.register.model import Register, Right
 from housing.report import auction, insurance
 from housing.report.model import VERDICTS, House, Report, RightRow, Wording
-from housing.report.points import find_points, texts
+from housing.report.points import find_points
+from housing.report.texts import say, texts
 from housing.rules import Rules, load
 
 UNREAD = "읽지 못함"
@@ -47,11 +48,7 @@ def _add_register(report: Report, house: House, register: Register, rules: Rules
         report.changes = [change.text for change in compare(house.earlier, register)]
         if not report.changes:
             sure = register.settled and house.earlier.settled
-            report.changes = [
-                "소유자와 살아 있는 권리에 달라진 점이 없습니다"
-                if sure
-                else "읽은 범위에서는 달라진 점을 찾지 못했습니다"
-            ]
+            report.changes = [say("unchanged") if sure else say("unchanged_as_read")]
     report.auction = auction.estimate(house, register, rules)
     report.chart = auction.chart(report.auction) if report.auction else None
     if register.whole:
@@ -70,9 +67,9 @@ def _row(right: Right) -> RightRow:
 
 def _rights_note(register: Register) -> str:
     if not register.settled:
-        notes = ["읽어 낸 것만 적었습니다. 여기에 없다고 권리가 없는 것은 아닙니다."]
+        notes = [say("rights_as_read")]
     elif not register.live:
-        notes = ["열람일 기준으로 살아 있는 근저당·압류 등은 등기부에 없습니다."]
+        notes = [say("rights_none")]
     else:
         notes = []
     if register.cancelled:
@@ -80,9 +77,9 @@ def _rights_note(register: Register) -> str:
             f"말소된 것: {', '.join(f'{right.place} {right.kind}' for right in register.cancelled)}."
         )
     if register.summary_checked:
-        notes.append("요약 쪽과 대조해 일치했습니다.")
+        notes.append(say("summary_agrees"))
     if register.confirmed:
-        notes.append("원본과 같다고 확인해 주신 내용입니다.")
+        notes.append(say("confirmed"))
     return " ".join(notes)
 
 
@@ -114,67 +111,68 @@ def _add_lease(report: Report, lease: Lease, register: Register | None) -> None:
 def mortgage_sentence(register: Register) -> str:
     count, total = sum(right.kind == "근저당권" for right in register.live), register.mortgage_total
     if total is None:
-        return "근저당이 모두 얼마인지는 확인하지 못했습니다."
+        return say("mortgage_unknown")
     if not count:
-        return "살아 있는 근저당은 없습니다."
-    return f"살아 있는 근저당은 {count}건, 채권최고액 합계 {format_won(total)}{'입니다' if register.settled else '으로 읽었습니다'}."
+        return say("mortgage_none")
+    return say(
+        "mortgage_total",
+        count=count,
+        total=format_won(total),
+        ending="입니다" if register.settled else "으로 읽었습니다",
+    )
 
 
 def owner_sentence(register: Register) -> str:
     if not register.owners:
-        return "현재 소유자를 읽지 못했습니다."
-    return f"현재 소유자는 {', '.join(owner.label for owner in register.owners)}입니다."
+        return say("owner_unknown")
+    return say("owner", names=", ".join(owner.label for owner in register.owners))
 
 
 def clause_sentence(clauses: Sequence[Clause]) -> str:
     if not clauses:
-        return "계약서에서 특약을 찾지 못했습니다."
+        return say("clauses_none")
     if len(clauses) == 1:
         verdict = {
-            "void": "이 특약은 서명했더라도 효력이 없는 것으로 보입니다.",
-            "unfavourable": "이 특약은 임차인에게 불리합니다.",
-            "fine": "이 특약에서는 임차인에게 불리한 점을 찾지 못했습니다.",
-            "unknown": "이 특약은 괜찮은지 판단하지 못했습니다. 문제가 없다는 뜻은 아닙니다.",
+            "void": say("clause_void"),
+            "unfavourable": say("clause_unfavourable"),
+            "fine": say("clause_fine"),
+            "unknown": say("clause_unknown"),
         }[clauses[0].verdict]
         return verdict if clauses[0].verdict == "unknown" else f"{verdict} {clauses[0].reason}"
     numbers = {v: [f"{n}번" for n, clause in enumerate(clauses, 1) if clause.verdict == v] for v in VERDICTS}
     names = {"void": "무효로 보이는 것", "unfavourable": "불리한 것", "unknown": "판단하지 못한 것"}
     found = [f"{name}은 {'·'.join(numbers[verdict])}" for verdict, name in names.items() if numbers[verdict]]
     if not found:
-        return f"특약 {len(clauses)}개에서 임차인에게 불리한 점은 찾지 못했습니다."
-    return f"특약 {len(clauses)}개 중 {', '.join(found)}입니다."
+        return say("clauses_fine", count=len(clauses))
+    return say("clauses_found", count=len(clauses), found=", ".join(found))
 
 
 def _headline(report: Report, house: House) -> list[str]:
     register, lease, lines = house.register, house.lease, []
     serious = [point for point in report.points if point.level != "note"]
     if register and (not register.whole or register.read == "unreadable"):
-        lines.append(f"등기부를 끝까지 읽지 못해 이 집을 판단할 수 없습니다. {register.doubts[0]}")
+        lines.append(say("headline_unread", why=register.doubts[0]))
     elif serious:
         worst = [point for point in serious if point.level == serious[0].level]
         named = list(dict.fromkeys(point.title for point in worst))
         titles = ", ".join(named[:5]) + " 등" * (len(named) > 5)
         lead = "가장 위험한 것" if serious[0].level == "danger" else "먼저 보실 것"
-        lines.append(f"의심 포인트가 {len(serious)}개 있습니다. {lead}: {titles}.")
+        lines.append(say("headline_points", count=len(serious), lead=lead, titles=titles))
     elif register and register.settled:
-        lines.append(
-            "등기부에서는 의심 포인트를 찾지 못했습니다. 다만 밀린 세금처럼 등기부에 나오지 않는 위험은 따로 확인하셔야 합니다."
-        )
+        lines.append(say("headline_no_points"))
     if register and register.whole:
-        unsure = "" if register.settled else "원본과 대조가 필요한 내용입니다. "
+        unsure = "" if register.settled else say("headline_unconfirmed")
         if register.confirmed or register.corrected:
-            unsure = f"{'고쳐' if register.corrected else '확인해'} 주신 내용을 반영했습니다. "
+            unsure = say("headline_applied", how="고쳐" if register.corrected else "확인해")
         lines.append(f"{unsure}{owner_sentence(register)} {mortgage_sentence(register)}")
     if report.changes:
         lines.append(f"이전 등기부와 비교: {'. '.join(report.changes)}.")
     if report.auction and report.auction.deposit:
         lines.append(report.auction.summary)
     elif register and register.whole and report.auction is None:
-        lines.append("보증금을 지킬 수 있을지는 보증금과 집값을 알아야 따져 볼 수 있습니다.")
+        lines.append(say("headline_needs_figures"))
     if lease and lease.blank:
-        lines.append(
-            "당사자와 금액이 적히지 않은 빈 계약서 양식으로 보입니다. 작성한 계약서를 올려 주시면 금액과 특약을 점검해 드립니다."
-        )
+        lines.append(say("headline_blank"))
     elif lease and lease.commercial:
         lines.append(lease.doubts[0])
     elif lease or house.clauses:

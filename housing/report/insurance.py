@@ -7,6 +7,7 @@ from housing.regions import find_region
 from housing.register.model import Register
 from housing.report.auction import is_shared_house, rights_ahead
 from housing.report.model import Check, Guarantee, House
+from housing.report.texts import say
 from housing.rules import Rules
 
 _BARRING = ("압류", "가압류", "가처분", "가등기", "경매개시결정", "공매공고", "신탁", "임차권", "파산·회생")
@@ -54,26 +55,22 @@ def assess(house: House, register: Register, rules: Rules) -> Guarantee:
     checks += [_check(name, clear if passed else passed, detail) for name, passed, detail in by_value]
     notes = []
     if found.cover and not found.from_official_price and kind not in ("apartment", "officetel"):
-        notes.append(
-            "아파트가 아닌 집은 공시가격으로 심사하는 것이 보통이니, 공시가격을 알려 주시면 다시 계산해 드립니다."
-        )
+        notes.append(say("hug_official_price"))
     if (lease := house.lease) and lease.start and lease.end and lease.start < lease.end:
         checks.append(
             _check("계약 기간 1년 이상", (add_months(lease.start, 12) - lease.end).days <= 1, "계약서 기준")
         )
-        notes.append(
-            f"계약 시작일에 전입한다면 {format_date(guarantee.deadline(lease.start, lease.end))}까지 신청해야 합니다."
-        )
+        notes.append(say("hug_deadline", day=format_date(guarantee.deadline(lease.start, lease.end))))
     senior_passes = all(test.passed for test in by_value[1:])
     if found.max_deposit is not None and senior_passes and clear and not barring and kind != "non_housing":
-        notes.insert(0, f"금액 기준으로 가입할 수 있는 보증금은 {format_won(found.max_deposit)}까지입니다.")
+        notes.insert(0, say("hug_most", most=format_won(found.max_deposit)))
     if caution := found.row.caution(house.today):
         notes.append(caution)
 
     if failed := [check.name for check in checks if check.outcome == "미달"]:
-        summary = f"HUG 반환보증은 가입이 어려워 보입니다. 미달한 기준: {', '.join(failed)}."
+        summary = say("hug_failed", names=", ".join(failed))
     elif any(check.outcome == "확인 필요" for check in checks):
-        summary = "HUG 반환보증에 가입할 수 있는지는 아직 확인하지 못한 기준이 있어 판단할 수 없습니다."
+        summary = say("hug_unknown")
     else:
-        summary = "HUG 반환보증의 기준 중 여기서 계산할 수 있는 것은 통과했습니다. 가입 여부는 HUG의 심사로 정해집니다."
+        summary = say("hug_passed")
     return Guarantee(summary=summary, checks=checks, notes=notes)

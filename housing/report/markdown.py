@@ -9,6 +9,7 @@ from housing.register.compare import describe
 from housing.register.model import Register
 from housing.report.build import clause_sentence, mortgage_sentence, owner_sentence
 from housing.report.model import LEVELS, VERDICTS, House, Point, Report
+from housing.report.texts import say
 
 Topic = Literal[
     "all",
@@ -26,8 +27,6 @@ Topic = Literal[
     "changes",
     "next",
 ]
-_LIMIT = "서류에 적힌 것만 살펴본 결과이며, 보증금을 돌려받을 수 있다는 보장이 아닙니다."
-_CLAUSE_LIMIT = "문구를 법 조문에 비추어 본 것이어서 계약 경위나 판례에 따라 달라질 수 있습니다. 무효인 특약도 다툼을 피하려면 서명 전에 고치는 것이 좋습니다."
 
 
 def to_markdown(report: Report, house: House, topic: Topic = "all", *, lead: Topic = "all") -> str:
@@ -40,18 +39,18 @@ def to_markdown(report: Report, house: House, topic: Topic = "all", *, lead: Top
     detail = [f"### {title}\n{body}" for title, body in sections.items() if shown is None or title in shown]
     cautions = [
         *([] if whole else report.doubts),
-        *([_CLAUSE_LIMIT] if report.clauses and (whole or topic == "clauses") else []),
+        *([say("clause_limit")] if report.clauses and (whole or topic == "clauses") else []),
         *(
             [f"등기부로는 알 수 없는 {text}" for text in report.unseen]
             if whole or topic in ("points", "next")
             else []
         ),
-        *([_LIMIT] if house.register or not report.clauses else []),
+        *([say("limit")] if house.register or not report.clauses else []),
     ]
     parts = {
         "핵심 요약": _bullets(summary),
         "상세 설명": "\n\n".join(detail),
-        "주의사항": _bullets(cautions or [_LIMIT]),
+        "주의사항": _bullets(cautions or [say("limit")]),
         "추가 확인": _bullets(report.questions),
     }
     return "\n\n".join(f"## {title}\n{body}" for title, body in parts.items() if body)
@@ -72,9 +71,9 @@ def _focus(report: Report, house: House, topic: Topic) -> tuple[list[str], Seque
         return [note, report.auction.summary], ["경매 때 받을 돈"]
     if topic == "missing_clauses" and lease and not lease.blank:
         titles = ", ".join(item.title for item in report.missing_clauses)
-        return [
-            f"넣어 달라고 하실 특약: {titles}." if titles else "제가 살펴보는 보호 특약은 모두 들어 있습니다."
-        ], ["빠진 보호 특약"]
+        return [f"넣어 달라고 하실 특약: {titles}." if titles else say("protections_present")], [
+            "빠진 보호 특약"
+        ]
     if topic in ("small_tenant", "rank"):
         topic = "auction"
     if topic == "owner" and register:
@@ -88,16 +87,14 @@ def _focus(report: Report, house: House, topic: Topic) -> tuple[list[str], Seque
             and register.owners
             and not any(p.id in ("landlord", "some_owners") for p in report.points)
         )
-        return [owner_sentence(register) + " 임대인과 이름이 같습니다." * bool(same), *about], ["집과 소유자"]
+        return [owner_sentence(register) + say("landlord_matches") * bool(same), *about], ["집과 소유자"]
     if topic == "auction" and report.auction:
         load = [point.detail for point in report.points if point.id in ("loaded", "overloaded")]
         others = [p.title for p in dangers if p.id != "overloaded"]
         also = [f"함께 보셔야 할 위험: {', '.join(dict.fromkeys(others))}."] if others else []
         return [report.auction.summary, *load, *also], ["경매 때 받을 돈"]
     if topic == "auction" and register:
-        return ["경매 때 받을 돈을 계산하려면 보증금이 얼마인지 알려 주세요.", mortgage_sentence(register)], [
-            "살아 있는 권리"
-        ]
+        return [say("needs_deposit"), mortgage_sentence(register)], ["살아 있는 권리"]
     if topic == "guarantee" and report.guarantee:
         failed = [f"{c.name}: {c.detail}" for c in report.guarantee.checks if c.outcome == "미달"]
         return [report.guarantee.summary, *failed[:2]], ["HUG 반환보증 기준"]
@@ -107,7 +104,7 @@ def _focus(report: Report, house: House, topic: Topic) -> tuple[list[str], Seque
     if topic == "clauses" and lease and not lease.blank and not house.clauses:
         return [clause_sentence(lease.clauses)], ["특약", "빠진 보호 특약"]
     if topic == "changes" and register:
-        none = ["비교할 등기부가 한 통뿐입니다. 같은 집의 다른 날짜 등기부를 올려 주세요."]
+        none = [say("one_copy")]
         return [f"{change}." for change in report.changes] or none, ["살아 있는 권리"]
     if topic == "next" and report.next_steps:
         return [report.next_steps[0], *also], ["다음에 할 일"]
@@ -118,8 +115,8 @@ def _other_rights(register: Register) -> str:
     if others := [describe(right) for right in register.live if right.kind != "근저당권"]:
         return f"근저당 말고 살아 있는 권리: {', '.join(others)}."
     if register.settled:
-        return "살아 있는 압류·가압류·가처분·가등기·신탁·임차권등기·경매는 등기부에 없습니다."
-    return "압류 같은 다른 권리가 있는지는 원본과 대조하기 전에는 알 수 없습니다."
+        return say("others_none")
+    return say("others_unknown")
 
 
 def _sections(report: Report) -> dict[str, str]:

@@ -48,7 +48,7 @@ def distribute(
 
 
 def _share_out(fund: int, claims: Sequence[Claim]) -> list[int]:
-    """In order up to the first 가압류; from there pro rata, then each secured claim absorbs from later ones."""
+    """In order up to the first 가압류, then pro rata, with each secured claim absorbing from later ones."""
     paid: list[int] = []
     for claim in claims:
         if not claim.secured:

@@ -1,12 +1,8 @@
 """The 의심 포인트 of a house, worst first."""
 
 import re
-import tomllib
 from collections.abc import Iterator
 from fractions import Fraction
-from functools import cache
-from pathlib import Path
-from typing import Any
 
 from housing.lease.model import Lease
 from housing.money import format_won
@@ -17,16 +13,12 @@ from housing.register.fields import squeeze
 from housing.register.model import Register
 from housing.report.auction import burden, is_shared_house, is_tenants_own
 from housing.report.model import LEVELS, House, Point
+from housing.report.texts import texts
 
 OLD_AFTER_DAYS = 30
 RECENT_MONTHS = 12
 LOADED_PERCENT, OVERLOADED_PERCENT = 70, 80
 _TROUBLE = ("임차권", "경매개시결정", "압류", "가압류")
-
-
-@cache
-def texts() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("texts.toml").read_text(encoding="utf-8"))
 
 
 def find_points(house: House) -> list[Point]:

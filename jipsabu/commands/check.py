@@ -1,16 +1,11 @@
 """`jipsabu check`."""
 
 from datetime import datetime
-from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from jipsabu import options
-
-if TYPE_CHECKING:
-    from core.reasoning import Turn
 
 
 def _won(_: click.Context, __: click.Parameter, value: str | None) -> int | None:
@@ -48,16 +43,8 @@ def command(
     from core.settings import Settings
     from tools.house.files import check_files
 
-    settings = Settings.load()
-
-    @cache
-    def turn() -> "Turn":
-        from graph import build_graph
-
-        return build_graph(settings).turn()
-
     checked = check_files(
-        settings, files, turn, moved_in=moved_in.date() if moved_in else None, amounts=amounts
+        Settings.load(), files, moved_in=moved_in.date() if moved_in else None, amounts=amounts
     )
     if html:
         from jipsabu.web.report import render_page

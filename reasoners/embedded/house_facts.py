@@ -9,7 +9,10 @@ from housing.money import Money, find_money
 _DAY = r"((?:19|20)?\d\d)\s*[년./-]\s*(\d{1,2})\s*[월./-]\s*(\d{1,2})"
 _KINDS = r"근저당권?|가압류|압류|가처분|가등기|전세권|임차권|경매|신탁"
 _FULL_KINDS = {"근저당": "근저당권", "경매": "경매개시결정"}
-_OPENING = r"^(?:(?!(?<!니)다\.)[^\n]){0,60}?(?:요[?.!]+|[?:：]|니다[.!]|요\n)\s*(?=\S)|^\W*(?:계약서\s*)?(?:특약\s*(?:사항)?|계약서)(?:에|으로)?\W+"
+_OPENING = (
+    r"^(?:(?!(?<!니)다\.)[^\n]){0,60}?(?:요[?.!]+|[?:：]|니다[.!]|요\n)\s*(?=\S)"
+    r"|^\W*(?:계약서\s*)?(?:특약\s*(?:사항)?|계약서)(?:에|으로)?\W+"
+)
 _NOT_THIS = re.compile(r"\s*(?:[이가]\s*)?(?:아니|말고)")
 
 
@@ -40,12 +43,9 @@ def stated(question: str, *, expecting: str | None = None) -> Json:
         days := _days(question)
     ):
         found["moved_in"] = max(days)
-    if name := re.search(
-        r"(?:임대인|집주인)(?:\s*이름)?[은이]\s*([가-힣]{2,4}?)\s*(?:씨|님|이에요|예요|입니다|이라고|인데)",
-        question,
-    ):
-        if not re.search("누구|법인|외국|다른|공동|사람|소유|본인|대리|부부|바뀐|회사", name[1]):  # noqa: SIM102
-            found["landlord"] = name[1]
+    name = re.search(beside(__file__)["landlord"], question)
+    if name and not re.search(beside(__file__)["not_a_name"], name[1]):
+        found["landlord"] = name[1]
     return found
 
 

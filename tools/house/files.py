@@ -1,6 +1,6 @@
 """Checks files on disk without a conversation, for the command line."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
@@ -8,7 +8,6 @@ from pathlib import Path
 from core.errors import InputError
 from core.evidence import Json
 from core.privacy import mask, mask_json
-from core.reasoning import Turn
 from core.settings import Settings
 from housing import rules
 from housing.register.model import Register
@@ -33,12 +32,10 @@ class Checked:
 def check_files(
     settings: Settings,
     paths: Sequence[Path],
-    turn: Callable[[], Turn],
     *,
     moved_in: date | None,
     amounts: Mapping[str, int | None],
 ) -> Checked:
-    """`turn` is called only when a price has to be looked up."""
     papers, problems = [], {}
     for path in paths:
         name = display_name(
@@ -65,7 +62,7 @@ def check_files(
         house.moved_in = moved_in
         for key, won in amounts.items():
             setattr(house, key, getattr(house, key) if won is None else won)
-        market.look_up(house, turn)
+        market.look_up(house, settings)
         report = build_report(house, rules.load(settings.home))
         reports.append(mask_json(report.model_dump(mode="json")))
         texts.append(f"# {report.title}: {escape(', '.join(house.files))}\n\n{to_markdown(report, house)}")

@@ -5,6 +5,7 @@ Tesseract loses whole cells when it is given the table, so it gets a plain colum
 
 from bisect import bisect
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +20,7 @@ _INK = 170
 _RULE, _UPRIGHT = 70, 56
 """In pixels of a straightened page, where body text is about 36 high."""
 _PITCH, _SPACE = 72, 15
-_MOST_LINES = 420
+_MOST_LINES, _MOST_OBLONG = 420, 4
 
 
 @dataclass
@@ -32,6 +33,8 @@ class _Snippet:
 
 def scan_lines(image: Image.Image, page: int, seconds: float) -> list[Line]:
     """Nothing for a page without a table."""
+    if max(image.size) > _MOST_OBLONG * min(image.size):
+        return []
     grey = np.array(straighten(image))
     faint = grey < 205
     across, down = ocr.long_runs(_thicken(faint, 0), _RULE), ocr.long_runs(_thicken(faint, 1).T, _UPRIGHT).T
@@ -46,11 +49,7 @@ def scan_lines(image: Image.Image, page: int, seconds: float) -> list[Line]:
         if bottom - top < 24:
             continue
         posts = _spans(down[top:bottom].mean(axis=0) > 0.85, gap=12) if top > 0 and bottom < len(grey) else []
-        cells = [
-            (left, right)
-            for (_, left), (right, _) in zip(posts, posts[1:], strict=False)
-            if right - left > 60
-        ]
+        cells = [(left, right) for (_, left), (right, _) in pairwise(posts) if right - left > 60]
         if len(cells) < 3:
             band = grey[top + 2 : bottom - 2].copy()
             band[_thicken(ocr.long_runs(down[top + 2 : bottom - 2].T, min(90, len(band))).T, 1)] = 255
@@ -89,7 +88,7 @@ def _text_lines(cut: NDArray[np.uint8]) -> list[tuple[NDArray[np.uint8], bool]]:
     tall = ocr.long_runs(_thicken(ink, 1).T, 9).T & ink
     lines = []
     for top, bottom in _spans(tall.sum(axis=1) >= 2, gap=4):
-        columns = [(a, b) for a, b in _spans(ink[top:bottom].any(axis=0), gap=4) if b - a > 7]
+        columns = [(a, b) for a, b in _spans(ink[top:bottom].sum(axis=0) > 0, gap=4) if b - a > 7]
         if not (columns and 17 <= bottom - top <= 110):
             continue
         rows = slice(max(top - 5, 0), bottom + 5)
@@ -117,9 +116,9 @@ def _recognise(snippets: list[_Snippet], seconds: float) -> list[str]:
     found: list[list[ocr.Word]] = [[] for _ in snippets]
     for word in ocr.words(sheet, psm=6, seconds=seconds):
         found[min(max(bisect(tops, word.top + word.height / 2) - 1, 0), len(found) - 1)].append(word)
-    blank = np.asarray(sheet) > _INK
+    ink = np.asarray(sheet) <= _INK
     return [
-        _joined(words, blank[top:end].all(axis=0))
+        _joined(words, ink[top:end].sum(axis=0) == 0)
         for words, top, end in zip(found, tops, tops[1:], strict=False)
     ]
 

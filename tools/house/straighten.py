@@ -6,11 +6,13 @@ from PIL import Image, ImageFilter
 
 Mask = NDArray[np.bool_]
 LONG_SIDE = 3200
-_SAMPLE = 60_000
+_SAMPLE = 30_000
 
 
 def straighten(image: Image.Image) -> Image.Image:
     scale = (LONG_SIDE**2 * 0.71 / image.width / image.height) ** 0.5
+    # A long screenshot is still one page wide.
+    scale = max(scale, LONG_SIDE * 0.65 / image.width)
     size = (max(16, round(image.width * scale)), max(16, round(image.height * scale)))
     flat = _evenly_lit(image.convert("L").resize(size, Image.Resampling.BICUBIC))
     ys, xs = np.nonzero(np.asarray(flat) < 170)
@@ -18,7 +20,7 @@ def straighten(image: Image.Image) -> Image.Image:
         return flat
     step = len(xs) // _SAMPLE + 1
     half_w, half_h = flat.width / 2, flat.height / 2
-    x, y = xs[::step] - half_w, ys[::step] - half_h
+    x, y = xs[::step].astype(np.float64) - half_w, ys[::step].astype(np.float64) - half_h
     tilt, tilt_fan = _lean(x, y, half_h)
     slant, slant_fan = _lean(y, x, half_w)
 

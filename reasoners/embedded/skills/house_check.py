@@ -70,7 +70,7 @@ def _for_files(turn: Turn) -> Plan | None:
     files = [attachments.load(turn.store, turn.user_id, name) for name in turn.new_attachments]
     kinds = {file.facts["kind"] for file in files if file.facts}
     if _says("other_work", turn) or (
-        kinds == {"lease"} and _says("detail", turn) and not _says("review", turn)
+        kinds == {"lease"} and _says("detail", turn) and not (_says("review", turn) or _topic(turn))
     ):
         return None
     if kinds:
@@ -108,7 +108,7 @@ def _follow_up(turn: Turn) -> Plan | None:
     waiting = turn.pending if (turn.pending or {}).get("skill") == "house_check" else None
     if len(turn.question) > _LONG_FOLLOW_UP or _says("other_work", turn):
         return None
-    args = house_facts.stated(turn.question, expecting=waiting and waiting.get("needs"))
+    args = house_facts.stated(turn.question, expecting=waiting.get("needs") if waiting else None)
     if (turn.case.get("house") or {}).get("unsure"):
         if _says("corrects", turn) and (corrections := house_facts.corrections(turn.question)):
             args["corrections"] = corrections
