@@ -17,6 +17,7 @@ from core.settings import Settings
 
 M = TypeVar("M", bound=BaseModel)
 UNUSABLE = "AI 모델이 쓸 수 없는 응답을 보냈습니다."
+_UNSAID = ("title", "minimum", "maximum", "exclusiveMinimum", "minLength", "maxLength", "pattern")
 _DECISION_TOKENS, _DRAFT_TOKENS = 700, 2000
 
 
@@ -122,10 +123,17 @@ def dumps(value: object) -> str:
 
 
 def compact(schema: Any) -> Any:
-    """A JSON schema without the titles and null defaults that only cost tokens."""
+    """A JSON schema without what only costs tokens. Arguments are validated against the whole one."""
     if isinstance(schema, list):
         return [compact(item) for item in schema]
     if not isinstance(schema, dict):
         return schema
-    useless = {"title"} if isinstance(schema.get("title"), str) else set()
-    return {key: compact(item) for key, item in schema.items() if key not in useless and item is not None}
+    choices = [choice for choice in schema.get("anyOf", []) if choice != {"type": "null"}]
+    if len(choices) == 1:
+        schema = {**choices[0], **{key: item for key, item in schema.items() if key != "anyOf"}}
+    return {
+        key: compact(item)
+        for key, item in schema.items()
+        # A property may itself be named `title`; its value is then a schema.
+        if item is not None and (key not in _UNSAID or isinstance(item, dict))
+    }

@@ -33,6 +33,13 @@ def follows_from(result: Figure, given: Sequence[Figure]) -> bool:
     return any(abs(value - result.value) <= 1 for value in _reachable_amounts(amounts, given))
 
 
+def is_share(result: Figure, given: Sequence[Figure]) -> bool:
+    """Whether an amount is a given rate of a given amount, or that amount raised by it."""
+    pairs = product(_values(given, "won"), _values(given, "percent"))
+    shares = (value for amount, rate in pairs for value in (amount * rate / 100, amount * (100 + rate) / 100))
+    return result.kind == "won" and result.value in shares
+
+
 def _values(figures: Sequence[Figure], kind: str) -> list[Decimal]:
     return [f.value for f in figures if f.kind == kind and isinstance(f.value, Decimal)][-_MAX_OPERANDS:]
 

@@ -172,7 +172,10 @@ class _Checker:
             " ".join(f"{v}원" if isinstance(v, int) else str(v) for v in self.turn.case.values())
         )
         if not any(supports(said, figure) for said in own):
-            return False
+            # What the user was asked for may be worked out from their figures: 2억 and 10% more.
+            about_their_case = _has("reported", sentence.text) or _has("exceeds", sentence.text)
+            if not (about_their_case and arithmetic.is_share(figure, own)):
+                return False
         return self.draft.status != "answered" or not self._is_limit(sentence, figure)
 
     def _is_limit(self, sentence: Sentence, figure: Figure) -> bool:

@@ -12,8 +12,9 @@ from tools.checks.sentences import Article, Mention, Reference, Sentence, split,
 
 # How much better another figure or article must fit before the written one counts as swapped in for it.
 # A swap takes the right one out of the draft, so one that the draft states elsewhere must fit better still.
-_FIGURE_MARGIN, _STATED_FIGURE_MARGIN = 0.4, 0.7
+_FIGURE_MARGINS = (0.4, 0.7, 1.0)  # Not stated, stated elsewhere, stated in the same sentence.
 _ARTICLE_MARGIN, _STATED_ARTICLE_MARGIN = 0.2, 0.35
+_RESULT_MARGIN = 0.2
 _NEIGHBOUR, _SHARED_FIGURE, _ON_TOPIC = 0.2, 0.2, 0.25
 # What a figure loses for standing outside the articles that its clause cites, or that the draft cites.
 _OFF_CLAUSE, _OFF_DRAFT = 0.3, 0.3
@@ -90,7 +91,8 @@ class Pool:
         cited = [article for part in draft for article in part.articles]
         stated = [figure for part in draft for figure in part.figures]
         best: tuple[float, Evidence | None] = (0, None)
-        rival = 0.0
+        rival = result_rival = 0.0
+        calculated = False
         topic = self._topic(draft)
         for item, unit in self._units:
             for given in unit.mentions:
@@ -105,10 +107,15 @@ class Pool:
                 fit = 1 + self._fit(claim, given, unit) - loss + _ON_TOPIC * (item is topic)
                 if agrees:
                     best = max(best, (fit, item), key=lambda pair: pair[0])
+                    calculated |= item.kind == "calculation"
                 else:
+                    beside = any(supports(given.figure, figure) for figure in sentence.figures)
                     elsewhere = any(supports(given.figure, figure) for figure in stated)
-                    rival = max(rival, fit - (_STATED_FIGURE_MARGIN if elsewhere else _FIGURE_MARGIN))
-        return None if strictly and rival > best[0] else best[1]
+                    rival = max(rival, fit - _FIGURE_MARGINS[beside + elsewhere])
+                    if item.kind == "calculation" and not beside and _is_bold(unit, given.figure):
+                        result_rival = max(result_rival, fit - _RESULT_MARGIN * elsewhere)
+        # A working has few words to line up with, so its figures only have to stay out of the result's place.
+        return None if strictly and (result_rival if calculated else rival) > best[0] else best[1]
 
     def better_article(self, reference: Reference, article: Article, draft: Sequence[Sentence]) -> str | None:
         """Another article of the evidence that fits the clause far better than the one it cites."""
@@ -165,6 +172,10 @@ class Pool:
         neighbours = sum(one is not None and one == other for one, other in pairs)
         near = self._likeness(claim.near, given.near)
         return self._likeness(claim.clause, unit.words) + near + _NEIGHBOUR * neighbours
+
+
+def _is_bold(sentence: Sentence, figure: Figure) -> bool:
+    return sentence.text.count("**", 0, figure.start) % 2 == 1
 
 
 def _is_alike(one: Figure, other: Figure) -> bool:
