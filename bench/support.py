@@ -1,6 +1,6 @@
 """How often the support profile answers rightly, hands over, or answers wrongly, with no model.
 
-python -m bench.support [--data ../shared/data] [--misses]
+python -m bench.support [--data ../shared/data] [--misses] [--fit]
 """
 
 import argparse
@@ -12,6 +12,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+from bench.support_fit import Example, examples_of, fit
 from core.evidence import Json
 from core.settings import Settings
 from graph import build_graph
@@ -68,7 +69,11 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
     parser.add_argument("--misses", action="store_true")
+    parser.add_argument(
+        "--fit", action="store_true", help="print new weights for ingest/manual/matching.toml"
+    )
     given = parser.parse_args()
+    examples: list[Example] = []
     with tempfile.TemporaryDirectory() as scratch:
         graphs: dict[str, GuardedGraph] = {}
         for name, manual, cases in [("support.jsonl", FAQ, reference_questions(given.data)), *own_rounds()]:
@@ -79,12 +84,18 @@ def main() -> None:
                         settings, "support", manual, (given.data / "documents" / manual).read_bytes()
                     )
                 graphs[manual] = build_graph(settings)
+            if given.fit:
+                is_held_out = "held out" in name
+                examples += [] if is_held_out else examples_of(graphs[manual].settings, cases)
+                continue
             counts = measure(graphs[manual], cases, show_misses=given.misses)
             covered = sum("rows" in case or "must" in case for case in cases)
             print(
                 f"{name}: {counts['right']}/{covered} answered rightly, "
                 f"{counts['handed over']}/{len(cases) - covered} handed over, {counts['wrong']} wrong"
             )
+    if given.fit:
+        print("\n".join(f"{name} = {weight:.2f}" for name, weight in fit(examples).items()))
 
 
 if __name__ == "__main__":

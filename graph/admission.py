@@ -86,7 +86,7 @@ def admit(given: object) -> Input:
 
 
 def _last_user_words(messages: Any) -> str:
-    """Earlier messages are ignored: the thread holds the history, and a caller cannot write the bot's part."""
+    """Earlier messages are ignored: the thread holds the history, and no caller writes the bot's part."""
     try:
         parsed = convert_to_messages(messages if isinstance(messages, list) else [messages])
     except (ValueError, NotImplementedError, TypeError, KeyError):

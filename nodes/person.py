@@ -24,14 +24,14 @@ def has_the_thread(turn: Turn) -> bool:
 def offer(work: Work, draft: Draft, messages: Sequence[AnyMessage]) -> str:
     """The paragraph that ends an answer to an urgent matter, or nothing."""
     turn = work.turn
-    results = [observation.result for observation in work.seen]
+    reports = [seen.result.report for seen in work.seen if seen.result.report]
     # A 네 must have one meaning, so nothing is offered while the answer asks a question of its own.
-    asks = draft.status == "needs_info" or any(c.pending for c in [draft.carry, *(r.carry for r in results)])
+    asks = draft.status == "needs_info" or any(report.get("doubts") for report in reports)
     if not turn.profile.hands_over or asks or draft.status == "handed_off" or work.route.reply:
         return ""
     intent = turn.profile.intent_of(turn.question)
     words = beside(__file__)
-    dangerous = any(p["level"] == "danger" for r in results for p in (r.report or {}).get("points", []))
+    dangerous = any(point["level"] == "danger" for report in reports for point in report.get("points", []))
     why = (intent and intent.offer) or (dangerous and words["dangerous_report"])
     if not why or any(map(_offers, messages[-_QUIET_MESSAGES:])):
         return ""

@@ -10,7 +10,7 @@ from core.settings import SHIPPED_GUIDES, Settings
 from ingest import documents, guides
 from ingest.documents import chunks
 
-_WHOLE_SECTION, _LONGEST_PART = 450, 1200
+_WHOLE_SECTION, _LONGEST_PART = 800, 1200
 _HEADING = re.compile(
     r"#+\s+(?P<marked>.+)"
     r"|(?P<article>제\s?\d+\s?조(?:의\d+)?\s?\([^()]+\))"

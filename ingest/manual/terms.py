@@ -11,7 +11,8 @@ from core.wordlists import beside
 
 Kind = Literal["subject", "action", "ask", "stray"]
 _WORD_END = r"(?=(?:[은는이가을를에의도만로과와랑]|에서|에선|으로|이랑|에는|인데|까지|마다)?(?![가-힣]))"
-_GAP = "·"
+_GAP, _PARTICLES = "·", "은는이가을를에의도만로요랑"
+TROUBLE = "오류"
 
 
 @dataclass(frozen=True)
@@ -65,37 +66,66 @@ def read(text: str, manual: str) -> list[Term]:
         found += [idea] if spans else []
         for start, end in spans:
             rest[start:end] = (" " if letter == " " else _GAP for letter in text[start:end])
-    for word in rule("quantity").sub(lambda m: _GAP * len(m[0]), "".join(rest)).split():
-        for piece in re.finditer(r"[가-힣]+|[a-z][a-z0-9]*|\d+[a-z]+", word):
-            found += _words(piece[0], manual, is_tail=piece.start() > 0)
+    left = rule("quantity").sub(lambda match: _GAP * len(match[0]), "".join(rest))
+    for piece in re.finditer(r"[가-힣]+|[a-z][a-z0-9]*|\d+[a-z]+", left):
+        start = piece.start()
+        is_tail = start > 0 and left[start - 1] != " "
+        if is_tail and rule("suffix").fullmatch(rule("ending").sub("", piece[0]) or piece[0]):
+            found.append(_literal(text[max(0, start - 2) : start + 1].strip(), "action"))
+        else:
+            found += _words(piece[0], manual, is_tail=is_tail)
     return list(dict.fromkeys(found))
 
 
+def reports_trouble(text: str) -> bool:
+    return any(idea.pattern.search(text) for idea in _ideas() if idea.name in (TROUBLE, "why"))
+
+
 def _words(piece: str, manual: str, *, is_tail: bool) -> Iterator[Term]:
-    """A compound falls apart into the longest words that the manual has."""
+    """`is_tail` when the piece is what is left of a word after an idea or a figure."""
     if piece.isascii():
-        if len(piece) > 1:
-            yield _literal(piece, "subject")
+        yield from [_literal(piece, "subject")] if len(piece) > 1 else []
         return
     if rule("filler").fullmatch(piece) or (is_tail and rule("ending").fullmatch(piece)):
         return
     ending = rule("ending").search(piece, min(2, len(piece) - 1))
+    if ending and len(piece) == 2 and ending[0] not in _PARTICLES:
+        ending = None
     stem = piece[: ending.start()] if ending else piece
-    if rule("filler").fullmatch(stem):
+    if len(stem) < 2 or rule("filler").fullmatch(stem):
         return
-    is_verb = bool(rule("verb").search(stem))
+    if _is_noun(stem, manual):
+        yield _literal(stem, "subject")
+    elif not rule("verb").search(piece if ending and ending[0] == "요" else stem):
+        yield from _compound(stem, manual)
+    elif len(stem) > 3 and (size := _known_start(stem[:-2], manual)) and _is_noun(stem[:size], manual):
+        yield _literal(stem[:size], "subject")  # A noun with its verb typed onto it.
+    elif not is_tail:
+        yield _literal(stem[:2], "stray")
+
+
+def _compound(stem: str, manual: str) -> Iterator[Term]:
+    """It falls apart into the longest words that the manual has, and what is left over."""
+    whole = stem
     while len(stem) > 1:
-        size = next((n for n in range(len(stem), 1, -1) if _is_known(stem[:n], manual)), 0)
-        if not size or (is_verb and size == len(stem)):
-            start = next((n for n in range(2, len(stem) - 1) if _is_known(stem[n:], manual)), len(stem))
-            yield _literal(stem[:start], "stray" if is_verb else "subject")
-            stem = "" if is_verb else stem[start:]
-            continue
+        size = _known_start(stem, manual)
+        size = size or next((n for n in range(2, len(stem) - 1) if _is_known(stem[n:], manual)), len(stem))
         if not rule("filler").fullmatch(stem[:size]):
             yield _literal(stem[:size], "subject")
         stem = "" if rule("ending").fullmatch(stem[size:]) else stem[size:]
+    if stem:
+        yield _literal(whole, "action")  # One more syllable can make another thing: 번호 and 번호판.
+
+
+def _known_start(word: str, manual: str) -> int:
+    return next((size for size in range(len(word), 1, -1) if _is_known(word[:size], manual)), 0)
 
 
 def _is_known(word: str, manual: str) -> bool:
     """Whether some word of the manual begins with it, or holds it if it is long."""
     return word in manual if len(word) > 2 else f" {word}" in manual
+
+
+def _is_noun(word: str, manual: str) -> bool:
+    after = [*"을를이가의에", *([""] if len(word) > 3 else [])]
+    return word in manual and any(f"{word}{particle} " in manual for particle in after)

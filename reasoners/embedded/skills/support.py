@@ -47,5 +47,7 @@ def _of_document(entry: Evidence) -> str:
     body = entry.text.removeprefix(entry.title) if has_title else entry.text
     pieces = (re.split(rules["line_break"], sentence.text) for sentence in sentences.split(body.strip()))
     lines = [quoting.as_text(line) for piece in pieces for line in piece if line.strip()]
-    heading = [f"**{quoting.as_text(entry.title)}**"] if has_title else []
+    # A manual's own 제5조 would read as a statute's, so only its caption is shown.
+    title = re.sub(r"^제\s?\d+\s?조(?:의\d+)?\s?\((.+)\)$", r"\1", entry.title)
+    heading = [f"**{quoting.as_text(title)}**"] if has_title else []
     return "\n\n".join([rules["opening"], *heading, "  \n".join(lines)])
