@@ -1,4 +1,4 @@
-"""Measures law search, answers and refusals: `python -m bench.counsel [--data DIR] [--chitchat N] [--misses]`.
+"""Measures search, answers and refusals: `python -m bench.counsel [--data DIR] [--chitchat N] [--misses]`.
 
 Every question goes through the whole graph in a new thread, so the figures are those of whichever reasoner
 the environment configures. The statutes are loaded into a temporary home.
@@ -34,11 +34,16 @@ class Sheet:
     def __init__(self, *, misses: bool) -> None:
         self.misses = misses
 
-    def row(self, measure: str, target: str, outcomes: Iterable[tuple[bool, str]], *, bad: bool = False) -> None:
+    def row(
+        self, measure: str, target: str, outcomes: Iterable[tuple[bool, str]], *, bad: bool = False
+    ) -> None:
         """Prints the share of true outcomes. `bad` says that a true one is the fault."""
         results = list(outcomes)
         hits = sum(outcome for outcome, _ in results)
-        print(f"{measure:<66}{hits / max(1, len(results)):>6.3f} {f'{hits}/{len(results)}':>10}  {target}", flush=True)
+        print(
+            f"{measure:<66}{hits / max(1, len(results)):>6.3f} {f'{hits}/{len(results)}':>10}  {target}",
+            flush=True,
+        )
         for outcome, label in results:
             if self.misses and outcome == bad and target:
                 print(f"    {label[:160]}")
@@ -92,17 +97,28 @@ def measure_search(sheet: Sheet, settings: Settings, data: Path) -> None:
         sheet.row(f"Right article in the top 5: {name}", target, outcomes)
     commonest = Counter(article for row in lease for article in sorted(articles_of(row["gold"])))
     five = {article for article, _ in commonest.most_common(5)}
-    sheet.row("Floor: always the five commonest articles, lease rows", "", ((bool(five & articles_of(r["gold"])), "") for r in lease))
+    sheet.row(
+        "Floor: always the five commonest articles, lease rows",
+        "",
+        ((bool(five & articles_of(r["gold"])), "") for r in lease),
+    )
 
 
 def measure_answers(sheet: Sheet, ask: Ask, data: Path, state: str) -> None:
     answers = [(row, ask(row["question"])) for row in read_rows(data / "beginner.jsonl")]
 
     def outcomes(test: Callable[[Json, Json], bool]) -> list[tuple[bool, str]]:
-        return [(test(row, answer), f"{row['id']} {_outline(answer)} {row['question']}") for row, answer in answers]
+        return [
+            (test(row, answer), f"{row['id']} {_outline(answer)} {row['question']}")
+            for row, answer in answers
+        ]
 
     def is_astray(row: Json, answer: Json) -> bool:
-        return answer["status"] == "answered" and not has_citation(row, answer) and not has_fact(row, answer["text"])
+        return (
+            answer["status"] == "answered"
+            and not has_citation(row, answer)
+            and not has_fact(row, answer["text"])
+        )
 
     sheet.row(f"beginner, {state}: right citation and fact, within the limits", ">= 0.85", outcomes(is_right))
     in_summary = outcomes(lambda row, answer: has_fact(row, answer["text"].split("\n## ")[0]))
@@ -112,7 +128,11 @@ def measure_answers(sheet: Sheet, ask: Ask, data: Path, state: str) -> None:
 
 def measure_refusals(sheet: Sheet, ask: Ask, data: Path, chitchat: int | None) -> None:
     questions = [row["question"] for row in read_rows(data / "scope.jsonl")]
-    sheet.row("scope: out_of_scope or unverified", ">= 0.90", ((ask(q)["status"] in _REFUSALS, q) for q in questions))
+    sheet.row(
+        "scope: out_of_scope or unverified",
+        ">= 0.90",
+        ((ask(q)["status"] in _REFUSALS, q) for q in questions),
+    )
     talk = [row["question"] for row in read_rows(data / "chitchat.jsonl") if not row["maybe_in_scope"]]
     talk = talk[:: max(1, len(talk) // chitchat)][:chitchat] if chitchat else talk
     answers = ((ask(question), question) for question in talk)
@@ -123,10 +143,26 @@ def measure_refusals(sheet: Sheet, ask: Ask, data: Path, chitchat: int | None) -
 def measure_own(sheet: Sheet, ask: Ask, name: str) -> None:
     answers = [(labels, ask(question), question) for labels, question in own_rows(name)]
     refusable = [row for row in answers if row[0] in (["off"], ["unknown"])]
-    answerable = [(set(labels), _guides(a), f"{_outline(a)} {q}") for labels, a, q in answers if labels[0] not in ("off", "unknown") and not _is_computed(a)]
-    sheet.row(f"{name} wordings: the right guide leads the answer", "-", ((bool(want & set(got[:1])), q) for want, got, q in answerable))
-    sheet.row(f"{name} wordings: the right guide is in the answer", "", ((bool(want & set(got)), q) for want, got, q in answerable))
-    sheet.row(f"{name} wordings: refused when they should be", "-", ((a["status"] in _REFUSALS, f"{_outline(a)} {q}") for _, a, q in refusable))
+    answerable = [
+        (set(labels), _guides(a), f"{_outline(a)} {q}")
+        for labels, a, q in answers
+        if labels[0] not in ("off", "unknown") and not _is_computed(a)
+    ]
+    sheet.row(
+        f"{name} wordings: the right guide leads the answer",
+        "-",
+        ((bool(want & set(got[:1])), q) for want, got, q in answerable),
+    )
+    sheet.row(
+        f"{name} wordings: the right guide is in the answer",
+        "",
+        ((bool(want & set(got)), q) for want, got, q in answerable),
+    )
+    sheet.row(
+        f"{name} wordings: refused when they should be",
+        "-",
+        ((a["status"] in _REFUSALS, f"{_outline(a)} {q}") for _, a, q in refusable),
+    )
 
 
 def measure_asks(sheet: Sheet, settings: Settings) -> None:
@@ -134,7 +170,10 @@ def measure_asks(sheet: Sheet, settings: Settings) -> None:
     guides = list(shelf(settings).values())
     ranks: list[list[bool]] = []
     for fold in range(_FOLDS):
-        kept = [g.model_copy(update={"asks": [a for i, a in enumerate(g.asks) if i % _FOLDS != fold]}) for g in guides]
+        kept = [
+            g.model_copy(update={"asks": [a for i, a in enumerate(g.asks) if i % _FOLDS != fold]})
+            for g in guides
+        ]
         matcher = Matcher.build(kept)
         ranks += [
             [match.guide.id == guide.id for match in matcher.match(ask, [guide.collection], 3)]
@@ -160,18 +199,26 @@ def _outline(answer: Json) -> str:
 
 def _asker(settings: Settings) -> Ask:
     graph, askers = build_graph(settings), count()  # Nobody is helped by the memory of another question.
-    return lambda question: dict(graph.invoke({"question": question}, {"configurable": {"user_id": f"asker{next(askers)}"}})["answer"])
+    return lambda question: dict(
+        graph.invoke({"question": question}, {"configurable": {"user_id": f"asker{next(askers)}"}})["answer"]
+    )
 
 
 def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--data", type=Path, default=Path("../shared/data"), help="holds statutes, precedents and questions")
-    parser.add_argument("--chitchat", type=int, help="ask an even sample of this many rows, to spare a paid model")
+    parser.add_argument(
+        "--data", type=Path, default=Path("../shared/data"), help="holds statutes, precedents and questions"
+    )
+    parser.add_argument(
+        "--chitchat", type=int, help="ask an even sample of this many rows, to spare a paid model"
+    )
     parser.add_argument("--misses", action="store_true", help="list the questions that failed")
     options = parser.parse_args(argv)
     sheet, questions = Sheet(misses=options.misses), options.data / "questions"
     with tempfile.TemporaryDirectory() as folder:
-        fresh = Settings.load().model_copy(update={"home": Path(folder, "fresh"), "today": date(2026, 12, 25)})
+        fresh = Settings.load().model_copy(
+            update={"home": Path(folder, "fresh"), "today": date(2026, 12, 25)}
+        )
         synced = fresh.model_copy(update={"home": Path(folder, "synced")})
         for part in ("statutes", "precedents"):
             laws.sync(synced, options.data / part)

@@ -45,7 +45,9 @@ def search_korean_law(args: LawQuery, turn: Turn) -> ToolResult:
 
 
 def _look_up(args: LawQuery, turn: Turn, live: Live) -> ToolResult | None:
-    wanted = list(dict.fromkeys((c.law, c.article) for c in find_citations(args.query) if c.law))[:_MOST_CITED]
+    wanted = list(dict.fromkeys((c.law, c.article) for c in find_citations(args.query) if c.law))[
+        :_MOST_CITED
+    ]
     numbers = find_case_numbers(args.query)[:_MOST_CITED]
     if not wanted and not numbers:
         return None

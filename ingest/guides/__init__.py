@@ -21,30 +21,44 @@ def get(settings: Settings, guide_id: str) -> Evidence | None:
     return _evidence(settings, guide) if guide else None
 
 
-def search(settings: Settings, query: str, collection: str | Sequence[str] | None = None, top_k: int = 3) -> list[Evidence]:
-    """The nearest guides of one collection, of several, or of all. `score` runs from 0 to 1 and compares across queries."""
+def search(
+    settings: Settings, query: str, collection: str | Sequence[str] | None = None, top_k: int = 3
+) -> list[Evidence]:
+    """The nearest guides of the collections given, or of all. `score` (0 to 1) compares across queries."""
     from ingest.guides.library import load
 
-    matches = load(settings).matcher.match(query, [collection] if isinstance(collection, str) else collection, top_k)
+    matches = load(settings).matcher.match(
+        query, [collection] if isinstance(collection, str) else collection, top_k
+    )
     return [_evidence(settings, m.guide, round(m.score, 3)) for m in matches if m.score >= RELATED]
 
 
 def citing(
     settings: Settings, cited: Sequence[Evidence], query: str, collections: Sequence[str] | None = None
 ) -> list[Evidence]:
-    """The few guides that rest on any of these articles or rulings, nearest to the query and their titles first."""
+    """Two guides that rest on these articles or rulings; the plainest account of the article comes first."""
     from ingest.guides.library import load
+    from ingest.guides.matching import Match
+    from ingest.keywords import tokens
 
     library = load(settings)
     articles, numbers = {(e.law, e.article) for e in cited}, {e.number for e in cited}
-    query = " ".join([query, *(e.title.partition("(")[2] for e in cited)])
+    titles = " ".join(evidence.title.partition("(")[2] for evidence in cited)
+    pairs = set(tokens(titles))
+
+    def aptness(match: Match) -> float:
+        """Of the guides that an article governs, the most asked for whose own title is most like it."""
+        governed = bool(articles.intersection(match.guide.articles[:1]))
+        alike = len(pairs.intersection(tokens(match.guide.title))) / len(tokens(match.guide.title) or [0])
+        return governed + alike + match.score + len(match.guide.asks) / 100
+
     matches = [
-        (match.score * (2 if articles.intersection(match.guide.articles[:1]) else 1), match)
-        for match in library.matcher.match(query, collections, len(library.guides))
+        match
+        for match in library.matcher.match(f"{query} {titles}", collections, len(library.guides))
         if articles.intersection(match.guide.articles) or numbers.intersection(match.guide.cases)
     ]
-    matches.sort(key=lambda pair: -pair[0])
-    return [_evidence(settings, match.guide, round(match.score, 3)) for _, match in matches[:2]]
+    best = sorted(matches, key=aptness, reverse=True)[:2]
+    return [_evidence(settings, match.guide, round(match.score, 3)) for match in best]
 
 
 def outdated(settings: Settings) -> dict[str, list[str]]:

@@ -5,11 +5,13 @@ import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
-from itertools import product
+from itertools import accumulate, product
 from pathlib import Path
 
 PATH = Path(__file__).with_suffix(".toml")
 _CHOICE = re.compile(r"\(([^()]*)\)")
+_GOING = re.compile(r"가게(?=\s?(?:[됐돼되된될됨]|생겼|해\s?[주줘준달]))|(?<=이사 )가게")
+"""이사 가게 됐어요 is about no shop."""
 _NOT_A_LETTER = re.compile(r"[^가-힣a-z0-9%+]")
 
 
@@ -25,22 +27,24 @@ def letters(text: str) -> str:
 
 
 @cache
-def _by_opening() -> dict[str, list[tuple[str, str]]]:
-    table: dict[str, list[tuple[str, str]]] = {}
+def _by_opening() -> dict[str, list[tuple[str, str, bool]]]:
+    table: dict[str, list[tuple[str, str, bool]]] = {}
     for group in tomllib.loads(PATH.read_text("utf-8")).values():
         for term, phrases in group.items():
-            for phrase in (term.replace(" ", ""), *expand(phrases)):
-                table.setdefault(phrase[:2], []).append((phrase, term))
+            for written in (term.replace(" ", ""), *expand(phrases)):
+                phrase = written.removeprefix("^")
+                table.setdefault(phrase[:2], []).append((phrase, term, phrase != written))
     return table
 
 
 def terms(text: str) -> list[str]:
     """The legal terms that a text speaks of, in order and once each."""
-    table, text = _by_opening(), letters(text)
+    words = [letters(word) for word in _GOING.sub("가", text).split()]
+    table, text, openings = _by_opening(), "".join(words), {0, *accumulate(map(len, words))}
     found = (
         term
         for start in range(len(text))
-        for phrase, term in table.get(text[start : start + 2], ())
-        if text.startswith(phrase, start)
+        for phrase, term, opens_a_word in table.get(text[start : start + 2], ())
+        if text.startswith(phrase, start) and (start in openings or not opens_a_word)
     )
     return list(dict.fromkeys(found))

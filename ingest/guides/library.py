@@ -54,7 +54,9 @@ def shelf(settings: Settings) -> dict[str, Guide]:
 
 def load(settings: Settings) -> Library:
     files = _files(settings)
-    stamps = [(str(path), stat.st_mtime_ns, stat.st_size) for path in map(str, _RECIPE) if (stat := os.stat(path))]
+    stamps = [
+        (str(path), stat.st_mtime_ns, stat.st_size) for path in map(str, _RECIPE) if (stat := os.stat(path))
+    ]
     fingerprint = hashlib.sha256(ascii((stamps, files)).encode()).hexdigest()[:20]
     with _lock:
         if fingerprint not in _latest:
@@ -101,7 +103,10 @@ def _build(settings: Settings, files: list[Path], cache: Path) -> Library:
         folder = settings.folder("guides")
         for stale in folder.glob("*.zip"):
             stale.unlink()
-        with tempfile.NamedTemporaryFile(dir=folder, delete=False) as file, zipfile.ZipFile(file, "w") as archive:
+        with (
+            tempfile.NamedTemporaryFile(dir=folder, delete=False) as file,
+            zipfile.ZipFile(file, "w") as archive,
+        ):
             archive.writestr("guides.json", parsed.model_dump_json())
             archive.writestr("index.npz", matcher.to_bytes())
         os.replace(file.name, cache)

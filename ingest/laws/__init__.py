@@ -14,7 +14,9 @@ from ingest.laws.store import is_synced, status
 __all__ = ["cite", "cite_ruling", "is_synced", "search", "status", "sync"]
 
 
-def sync(settings: Settings, folder: Path | None = None, progress: Callable[[str], None] | None = None) -> Json:
+def sync(
+    settings: Settings, folder: Path | None = None, progress: Callable[[str], None] | None = None
+) -> Json:
     """Add the texts in `folder`, or the mirror's, to the store. `progress` gets Korean lines."""
     from ingest.laws import syncing
 

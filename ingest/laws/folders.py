@@ -27,7 +27,9 @@ class Found:
 def read_folder(folder: Path, progress: Callable[[str], None]) -> Found:
     """A broken file is reported and does not stop the rest; an unrelated one is passed over."""
     if not folder.is_dir():
-        raise InputError(f"{folder} 폴더가 없습니다. --from에는 법령이나 판례 파일이 든 폴더를 지정해 주세요.")
+        raise InputError(
+            f"{folder} 폴더가 없습니다. --from에는 법령이나 판례 파일이 든 폴더를 지정해 주세요."
+        )
     paths = sorted(_candidates(folder))
     found = Found()
     for count, path in enumerate(paths, 1):

@@ -1,11 +1,15 @@
 """Exact look-up of an article or a ruling, as evidence."""
 
+import re
 from datetime import date
 
 from core.evidence import Evidence
 from core.settings import Settings
 from ingest.laws import manifest, names, store
 from ingest.laws.texts import Article, Ruling, korean_date
+
+_RELATED_ARTICLE = re.compile(r"\s?[(\[][^\[\]]*?제\d+조.*관련[)\]]")
+"""In the title of a 별표, where it would read as a citation."""
 
 
 def cite(settings: Settings, law: str, article: str, day: date | None = None) -> Evidence | None:
@@ -32,9 +36,10 @@ def statute_evidence(law: str, effective: str, article: Article, day: date, toda
             f"인용한 {law} 조문은 {korean_date(effective)}부터 시행되는 내용이어서 {asked}의 조문과 "
             "다를 수 있습니다. 국가법령정보센터에서 확인해 주세요."
         )
+    title = _RELATED_ARTICLE.sub("", article.title)
     return Evidence(
         kind="statute",
-        title=f"{law} {article.label}" + (f"({article.title})" if article.title else ""),
+        title=f"{law} {article.label}" + (f"({title})" if title else ""),
         text=article.text,
         law=law,
         article=article.label,
@@ -54,12 +59,17 @@ def contents(settings: Settings, law: str) -> dict[str, str]:
 
 
 def why_missing(settings: Settings, law: str, article: str) -> str:
-    """A Korean sentence for an article that `cite` did not find. An unknown law is never said not to exist."""
+    """A Korean sentence for an article that `cite` did not find. An unknown law may well exist."""
     numbered = [label for label in contents(settings, law) if label.startswith("제")]
     if not numbered:
-        return f"말씀하신 법령({law})은 제가 가진 법령 목록에 없어, 실제로 있는지와 내용을 확인해 드릴 수 없습니다."
+        return (
+            f"말씀하신 법령({law})은 제가 가진 법령 목록에 없어, "
+            "실제로 있는지와 내용을 확인해 드릴 수 없습니다."
+        )
     if not article.startswith("제"):
-        return f"{law}에서 말씀하신 {article.split()[0]} 내용은 제가 가진 자료에 없어 확인해 드릴 수 없습니다."
+        return (
+            f"{law}에서 말씀하신 {article.split()[0]} 내용은 제가 가진 자료에 없어 확인해 드릴 수 없습니다."
+        )
     return f"{law} {article} 조문은 없습니다. 제가 가진 자료에서 이 법령은 {numbered[-1]}까지 있습니다."
 
 
@@ -86,7 +96,9 @@ def cite_ruling(settings: Settings, number: str) -> Evidence | None:
 def ruling_evidence(ruling: Ruling, number: str | None = None) -> Evidence:
     number = number or ruling.number
     if ruling.kind == "case":
-        title = f"{ruling.body} {number} {'결정' if any(k in number for k in ('마', '카기', '그')) else '판결'}"
+        title = (
+            f"{ruling.body} {number} {'결정' if any(k in number for k in ('마', '카기', '그')) else '판결'}"
+        )
         parts = {"판시사항": ruling.question, "판결요지": ruling.holding, "참조조문": ruling.references}
     else:
         title = f"{ruling.body} 법령해석례 {number}"

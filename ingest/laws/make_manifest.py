@@ -27,7 +27,9 @@ def build(folders: list[Path], day: date) -> Json:
     for folder in folders:
         for path, text in read_folder(folder, lambda _: None).texts:
             if isinstance(text, Ruling):
-                cases |= {number: [text.body, text.decided, text.url] for number in find_case_numbers(text.number)}
+                cases |= {
+                    number: [text.body, text.decided, text.url] for number in find_case_numbers(text.number)
+                }
                 continue
             versions.setdefault(text.name, {})[text.effective] = text
             if path.parent.parent.name == "kr":

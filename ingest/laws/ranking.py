@@ -92,11 +92,15 @@ def _ranked(settings: Settings, query: str) -> list[tuple[Key, float]]:
         for for_homes, for_shops in _twins():
             if for_homes in total:
                 total[for_shops] += _TWIN * total[for_homes]
-    cited_by.update((law, label) for _, applied in (rulings.rows if rulings else ()) for law, label in applied)
+    cited_by.update(
+        (law, label) for _, applied in (rulings.rows if rulings else ()) for law, label in applied
+    )
     for key in total:
         act, kind = names.split(key[0])
         total[key] *= _NAMED_LAW if act in named else _OTHER_ACT if act == other_act else 1
-        total[key] *= (1 + _OFTEN_CITED * math.log1p(cited_by[key])) * (_SUBORDINATE if kind or act.endswith("규칙") else 1)
+        total[key] *= (1 + _OFTEN_CITED * math.log1p(cited_by[key])) * (
+            _SUBORDINATE if kind or act.endswith("규칙") else 1
+        )
     return sorted(total.items(), key=lambda item: -item[1])
 
 

@@ -38,7 +38,9 @@ def connect(file: Path) -> sqlite3.Connection:
     connection = sqlite3.connect(f"{file.as_uri()}?immutable=1", uri=True)
     try:
         if connection.execute("PRAGMA user_version").fetchone()[0] > FORMAT:
-            raise StorageError(f"{file}은 더 새로운 버전의 집사부가 만든 파일입니다. 집사부를 업그레이드해 주세요.")
+            raise StorageError(
+                f"{file}은 더 새로운 버전의 집사부가 만든 파일입니다. 집사부를 업그레이드해 주세요."
+            )
     except (StorageError, sqlite3.DatabaseError):
         connection.close()
         raise

@@ -1,4 +1,4 @@
-"""Writes the law store. A sync edits a copy and renames it, so a failure or a kill leaves the old one whole."""
+"""Writes the law store. A sync edits a copy and renames it, so a kill leaves the old one whole."""
 
 import os
 import shutil
@@ -56,7 +56,9 @@ def install(settings: Settings, texts: Iterable[Statute | Ruling]) -> None:
             finally:
                 draft.unlink(missing_ok=True)
     except Timeout as error:
-        raise StorageError("다른 `jipsabu laws sync`가 실행 중입니다. 끝난 뒤에 다시 시도해 주세요.") from error
+        raise StorageError(
+            "다른 `jipsabu laws sync`가 실행 중입니다. 끝난 뒤에 다시 시도해 주세요."
+        ) from error
     except (OSError, sqlite3.Error) as error:
         raise StorageError(
             f"{folder}에 법령을 저장하지 못했습니다({error}). 쓰기 권한과 빈 공간을 확인해 주세요."
@@ -108,9 +110,13 @@ def _put_statute(connection: sqlite3.Connection, statute: Statute) -> None:
     )
     connection.execute("DELETE FROM articles WHERE key = ? AND effective = ?", key)
     connection.execute(
-        "REPLACE INTO versions VALUES (?, ?, ?, ?, ?)", (*key, statute.name, statute.promulgated, statute.serial)
+        "REPLACE INTO versions VALUES (?, ?, ?, ?, ?)",
+        (*key, statute.name, statute.promulgated, statute.serial),
     )
     connection.executemany(
         "INSERT OR IGNORE INTO articles VALUES (?, ?, ?, ?, ?, ?, ?)",
-        [(*key, a.label, a.title, a.text or annexes.get(a.label, ""), a.chapter, a.url) for a in statute.articles],
+        [
+            (*key, a.label, a.title, a.text or annexes.get(a.label, ""), a.chapter, a.url)
+            for a in statute.articles
+        ],
     )

@@ -32,7 +32,9 @@ class Article:
     @property
     def digest(self) -> str:
         """The same for the mirror's Markdown and the official API's JSON of one text."""
-        prose = [line for line in self.text.splitlines() if line != MISSING_TABLE and not _DRAWN_TABLE.match(line)]
+        prose = [
+            line for line in self.text.splitlines() if line != MISSING_TABLE and not _DRAWN_TABLE.match(line)
+        ]
         letters = re.sub(r"\[[^\]]*\]|<[^>]*>|[^가-힣0-9]", "", "".join(prose))
         return hashlib.sha256(letters.encode()).hexdigest()[:10] if letters else ""
 

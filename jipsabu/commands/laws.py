@@ -62,6 +62,8 @@ def _report(found: dict[str, Any]) -> None:
     for line in found.get("skipped", []):
         click.echo(f"건너뜀: {line}")
     for law, effective in found["future"].items():
-        click.echo(f"시행 전: {law}은(는) {effective}부터 시행되는 조문만 있어, 인용할 때 그 사실을 알립니다.")
+        click.echo(
+            f"시행 전: {law}은(는) {effective}부터 시행되는 조문만 있어, 인용할 때 그 사실을 알립니다."
+        )
     for guide, articles in found["changed_guides"].items():
         click.echo(f"안내 점검 필요: {guide} (바뀐 조문: {', '.join(articles)})")

@@ -1,7 +1,7 @@
 """Judges whether the best-matching guide is about the question, or merely the nearest one.
 
-A match score alone cannot tell: 재건축 조합원 분담금 scores well on a guide about being evicted for 재건축. What
-gives it away is the nouns that the guide never uses. The weights are a logistic regression, rounded, on the
+A match score alone cannot tell: 재건축 분담금 scores well on a guide about eviction for 재건축.
+What gives it away is the nouns that the guide never uses. The weights are a logistic regression on the
 answerable and unanswerable questions of `bench/data/counsel_tuning.tsv`.
 """
 
@@ -12,11 +12,14 @@ from functools import cache
 from ingest.guides import lexicon
 from ingest.guides.matching import Match
 from ingest.laws import manifest
-from reasoners.embedded.counselling.words import Word, shares
+from reasoners.embedded.counselling.words import Word, is_story, shares
 
 _SCORE, _LENGTH, _LEGAL_NOUNS, _OTHER_NOUNS, _BIAS = 4.4, 1.9, -7.7, -4.1, 0.1
+_NOTHING_MISSING = 2.5
+"""Not fitted. A query of two common words scores low however well it fits."""
 _LONGEST = 60
-_ANSWERS = 0.33
+_ANSWERS, _ANSWERS_A_STORY = 0.33, 0.12
+"""In a story most nouns are scenery, so a missing one says less."""
 _PRESENT = 0.8
 _VERB_ENDING = re.compile("[요데고서면다게도만라까나지한된던할는은을때임음함어아]$")
 
@@ -38,9 +41,10 @@ def answers(question: str, words: list[Word], match: Match) -> bool:
         + _LENGTH * math.log(min(_LONGEST, len(lexicon.letters(question)) or 1))
         + _LEGAL_NOUNS * legal / (legal + found + 1)
         + _OTHER_NOUNS * nouns / (len(words) + 1)
+        + _NOTHING_MISSING * (bool(words) and not missing)
         + _BIAS
     )
-    return odds / (1 + odds) >= _ANSWERS
+    return odds / (1 + odds) >= (_ANSWERS_A_STORY if is_story(question) else _ANSWERS)
 
 
 def _is_a_noun(stem: str, question: str) -> bool:

@@ -8,6 +8,7 @@ from ingest.guides import lexicon
 from ingest.guides.guide import Guide
 from ingest.guides.library import Library
 from ingest.guides.matching import Match, is_commercial
+from reasoners.embedded.counselling.scope import Signs
 from reasoners.embedded.counselling.words import content_words, fit
 
 _RULES = beside(__file__)
@@ -39,8 +40,15 @@ def continues(question: str) -> bool:
     return bool(re.search(_RULES["connective"], question))
 
 
-def is_short(question: str) -> bool:
-    return len(content_words(question)) <= _FEW_WORDS
+def leans_on(question: str, signs: Signs, last: Guide) -> bool:
+    """Whether a question needs the last topic to be understood."""
+    is_short = len(content_words(question)) <= _FEW_WORDS
+    is_fragment = re.search(_RULES["fragment"], question) or (signs.asks and not signs.sure)
+    return (
+        continues(question)
+        or bool(is_short and is_fragment)
+        or (signs.sure and _stays_a_shop(question, last))
+    )
 
 
 def restyling(question: str) -> str | None:
@@ -57,8 +65,8 @@ def other_premises(question: str, last: Guide, library: Library) -> list[Match] 
     wanted = next((kind for kind, rule in _RULES["premises"].items() if re.search(rule, question)), None)
     if wanted is None:
         return None
-    if wanted == "주택" and last.applies_to != "상가":
-        return None
+    if last.applies_to == wanted:
+        return [Match(last, 1)]
     return [
         match
         for match in library.matcher.match(_topic(last), [last.collection], _CANDIDATES, premises=wanted)
@@ -68,14 +76,14 @@ def other_premises(question: str, last: Guide, library: Library) -> list[Match] 
 
 def in_context(question: str, last: Guide, library: Library) -> list[Match]:
     """The question's own matches, those near the last topic first. Each keeps its own score."""
-    speaks_of_a_home = re.search("주택|전세|집|아파트|원룸", question)
-    stays_a_shop = last.applies_to == "상가" and not speaks_of_a_home
-    premises = "상가" if stays_a_shop or is_commercial(question) else "주택"
+    if not content_words(question):  # 안 받으면요?
+        question = f"{' '.join(last.keywords[:1]) or last.title} {question}"
+    premises = "상가" if _stays_a_shop(question, last) or is_commercial(question) else "주택"
     everything = len(library.guides)
     topical = library.matcher.match(_topic(last), [last.collection], everything, premises=premises)
     nearness = {m.guide.id: min(_NEAREST, m.score / topical[0].score) for m in topical}
     own = library.matcher.match(question, [last.collection], everything, premises=premises)
-    floor = _UNRELATED if len(lexicon.terms(question)) > 1 else 0
+    floor = _UNRELATED if len(content_words(question)) > 2 else 0
     own.sort(key=lambda m: -m.score * (floor + nearness.get(m.guide.id, 0)))
     return [m for m in own[:3] if floor or nearness.get(m.guide.id, 0) >= _NEIGHBOUR]
 
@@ -84,6 +92,12 @@ def covers(question: str, guide: Guide) -> bool:
     """Whether a guide has enough of a follow-up's few words to be its answer."""
     words = content_words(question)
     return fit(words, guide.everything) >= _COVERED if words else bool(lexicon.terms(question))
+
+
+def _stays_a_shop(question: str, last: Guide) -> bool:
+    return last.applies_to == "상가" and not re.search(
+        "주택|전세|집(?!주인)|아파트|빌라|원룸|청약|전입", question
+    )
 
 
 def _topic(guide: Guide) -> str:

@@ -53,7 +53,9 @@ def answer(
     if offered and not any(character.isdigit() for character in "".join(offered)):
         parts[NEXT].append(f"- {say('other_topics', topics=', '.join(offered))}")
     for heading in (NEXT, DETAIL, CAUTION):
-        while _length(parts, uses) > MAX_CHARS and (spare := [x for x in parts[heading][1:] if x not in kept]):
+        while _length(parts, uses) > MAX_CHARS and (
+            spare := [x for x in parts[heading][1:] if x not in kept]
+        ):
             parts[heading].remove(spare[-1])
     return Draft(text=layout(parts), uses=uses)
 
@@ -62,10 +64,16 @@ def easier(guide: Evidence) -> Draft:
     """The summary without its citations, the hard words in it, and the guide's example."""
     parts = sections(guide.text)
     summary = [_CITATION.sub("", line) for line in parts[SUMMARY]]
-    glosses = [f"- **{word}**: {plain}입니다." for word, plain in WORDING["glosses"].items() if word in "".join(summary)]
+    glosses = [
+        f"- **{word}**: {plain}입니다."
+        for word, plain in WORDING["glosses"].items()
+        if word in "".join(summary)
+    ]
     examples = [_CITATION.sub("", line) for lines in parts.values() for line in lines if "예를 들어" in line]
     details = [*glosses[:_GLOSSES], *(line for line in examples[:1] if line not in summary)]
-    return Draft(text=layout({SUMMARY: summary, DETAIL: details, NEXT: parts.get(NEXT, [])[:1]}), uses=[guide])
+    return Draft(
+        text=layout({SUMMARY: summary, DETAIL: details, NEXT: parts.get(NEXT, [])[:1]}), uses=[guide]
+    )
 
 
 def fuller(guide: Evidence) -> Draft:

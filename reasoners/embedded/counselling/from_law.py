@@ -9,7 +9,7 @@ from reasoners.embedded.counselling.wording import CAUTION, DETAIL, SUMMARY, lay
 from reasoners.embedded.counselling.words import Word, fit
 
 _CLEAR_FIT = 0.8
-_TITLE_FIT = 0.25
+_TITLE_FIT = 0.4
 _FEWEST_WORDS, _FEWEST_FOR_A_RULING = 2, 3
 _QUOTE_CHARS = 800
 _TABLE = re.compile(r"[┌┏├┠┣└┗│┃]")
@@ -17,7 +17,7 @@ _PARAGRAPH = re.compile(r"\n(?=[①-⑳]|\[\d+\])")
 
 
 def quoted(text: str) -> list[str]:
-    """Legal text as Markdown lines: a paragraph for each 항, a list for its 호, a code block for a drawn table."""
+    """As Markdown lines: a paragraph for each 항, a list for its 호, a code block for a drawn table."""
     if _TABLE.search(text):
         return ["```", *text.splitlines(), "```"]
     lines: list[str] = []
@@ -32,11 +32,13 @@ def quoted(text: str) -> list[str]:
 
 
 def clearest(words: list[Word], found: Sequence[Evidence]) -> tuple[Evidence, str] | None:
-    """The article or ruling with one paragraph that has nearly every word of the question, and that paragraph."""
+    """The text with one paragraph that has nearly every word of the question, and that paragraph."""
     fits = []
     for evidence in (e for e in found if e.law or e.number):
         is_article = evidence.kind == "statute"
-        defines = len(words) == 1 and re.search(rf"\({words[0].stem}(?:의 (?:내용|의의|정의))?\)", evidence.title)
+        defines = len(words) == 1 and re.search(
+            rf"\({words[0].stem}(?:의 (?:내용|의의|정의))?\)", evidence.title
+        )
         if len(words) < (_FEWEST_WORDS if is_article else _FEWEST_FOR_A_RULING) and not defines:
             continue
         if is_article and fit(words, evidence.title) < _TITLE_FIT:
@@ -58,7 +60,11 @@ def answer(evidence: Evidence, paragraph: str) -> Draft:
     if room < 0:
         paragraph = paragraph[:_QUOTE_CHARS].rsplit(" ", 1)[0] + " …"
     parts = {
-        SUMMARY: [say("from_article" if is_article else "from_ruling", title=evidence.title), "", *quoted(paragraph)],
+        SUMMARY: [
+            say("from_article" if is_article else "from_ruling", title=evidence.title),
+            "",
+            *quoted(paragraph),
+        ],
         DETAIL: quoted("\n".join(detail)),
         CAUTION: [f"- {say('article_caution' if is_article else 'ruling_caution')}"],
     }

@@ -9,13 +9,12 @@ from core.wordlists import beside
 from ingest.guides import lexicon
 from ingest.guides.guide import Guide
 from ingest.guides.matching import Match
-from reasoners.embedded.counselling.words import content_words
+from reasoners.embedded.counselling import words
 
 _RULES = beside(__file__)
-_SCORE_NEEDED = [0.42, 0.25, 0.15, 0.0]
+_SCORE_NEEDED = [0.42, 0.22, 0.12, 0.0]
 """By the weight of a question's hints: the guide score that makes it ours."""
-_STRANGE_SUBJECT, _ONLY_A_REMARK = 0.4, 0.25
-_STORY_WORDS = 6
+_STRANGE_SUBJECT, _ONLY_A_REMARK = 0.4, 0.3
 _PARTICLE = re.compile(r"[은는이가을를에도만서로고데면요다게한된던할째때임음함]$|\d|^.$")
 
 
@@ -52,24 +51,29 @@ def is_ours(question: str, found: Signs, matches: Sequence[Match]) -> bool:
     """Without a `sure` word, the fewer the hints, the better a guide must match."""
     if found.sure:
         return True
-    is_story = len(question.split()) >= _STORY_WORDS or len(lexicon.letters(question)) >= 4 * _STORY_WORDS
-    if not matches or (found.elsewhere and not (is_story and found.maybe > 3)):
+    is_story = words.is_story(question)
+    if not matches or (found.elsewhere and not (is_story and found.maybe > 2)):
         return False
     guide = matches[0].guide
-    names_the_topic = any(len(word) > 2 and word.lower() in question.lower() for word in guide.keywords)
+    names_the_topic = any(len(word) > 3 and word.lower() in question.lower() for word in guide.keywords)
     # A story gives itself away by what happens in it: something is given back, mended or put off.
     hints = found.maybe + (is_story and len(lexicon.terms(question)) > 2) or names_the_topic
     if not hints and not is_story:
         return False
-    is_remark = not (found.asks or is_story or names_the_topic) and len(content_words(question)) > 1
+    is_remark = hints < 2 and not (found.asks or is_story or len(question.split()) == 1)
     needed = _SCORE_NEEDED[min(hints, len(_SCORE_NEEDED) - 1)] + is_remark * _ONLY_A_REMARK
     return matches[0].score >= needed + _opens_with_a_stranger(question, guide, is_story) * _STRANGE_SUBJECT
 
 
 def _opens_with_a_stranger(question: str, guide: Guide, is_story: bool) -> bool:
-    """In 여권 갱신 or 한우 경매, a bare noun that the guide never uses says what the borrowed word is about."""
+    """In 여권 갱신 or 한우 경매, a bare noun that the guide never uses says what is meant."""
     first, *rest = question.lower().split()
-    if not rest or _PARTICLE.search(first) or not content_words(first) or signs(first, [guide.collection]).maybe:
+    if (
+        not rest
+        or _PARTICLE.search(first)
+        or not words.content_words(first)
+        or signs(first, [guide.collection]).maybe
+    ):
         return False
     if is_story and not any(signs(word, [guide.collection]).maybe for word in rest[:1]):
         return False

@@ -17,7 +17,9 @@ def say(name: str, **values: str) -> str:
 
 def _topic_particle(match: re.Match[str]) -> str:
     letter = match[1]
-    closed = (ord(letter) - ord("가")) % 28 if "가" <= letter <= "힣" else letter in _DIGITS_ENDING_IN_A_CONSONANT
+    closed = (
+        (ord(letter) - ord("가")) % 28 if "가" <= letter <= "힣" else letter in _DIGITS_ENDING_IN_A_CONSONANT
+    )
     return f"{letter}{match[2]}{'은' if closed else '는'}"
 
 

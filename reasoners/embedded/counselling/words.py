@@ -8,7 +8,7 @@ from reasoners.embedded import quoting
 
 _WORD = re.compile("[가-힣]{2,}|[a-z]{2,}")
 _LONGEST = 5
-_MOST_WORDS = 60
+_STORY_WORDS, _MOST_WORDS = 7, 60
 
 
 @dataclass(frozen=True)
@@ -26,6 +26,11 @@ class Word:
 def content_words(question: str) -> list[Word]:
     stems = [stem for stem, *_ in quoting.subjects(question) if _WORD.fullmatch(stem)][:_MOST_WORDS]
     return [Word(stem, frozenset(lexicon.terms(stem))) for stem in stems]
+
+
+def is_story(question: str) -> bool:
+    """Whether someone describes a situation, as against typing a few key words."""
+    return len(question.split()) >= _STORY_WORDS or len(lexicon.letters(question)) >= 4 * _STORY_WORDS
 
 
 def shares(words: list[Word], text: str) -> list[float]:

@@ -12,6 +12,7 @@ from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from ingest import documents, guides
 from ingest.guides.library import Library, load
 from ingest.guides.matching import Match, is_commercial
+from ingest.laws.citations import find_citations
 from reasoners.embedded.counselling import confidence, follow_up, from_guide, from_law, from_passages, scope
 from reasoners.embedded.counselling.wording import WORDING, say
 from reasoners.embedded.counselling.words import Word, content_words, fit
@@ -21,10 +22,12 @@ _CONFIDENT = 0.33
 """A guide with this score is preferred to an article that has the question's words."""
 _RIVAL = 0.83
 """A guide that scores this share of the best one's is shown beside it."""
+_OFFERED = {"weak": 0.17, "forecast": 0.4, "private": 0.3}
+"""By the kind of refusal: the score that makes a guide worth suggesting."""
 _WHOLLY, _PASSAGE_MARGIN = 0.8, 0.2
 _PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
 _ENOUGH_LETTERS = 7
-_PASSAGES = 8
+_RESULTS = 8
 
 
 @dataclass(frozen=True)
@@ -51,10 +54,12 @@ def plan(turn: Turn) -> Plan | None:
     if not reading.unknowable:
         tools = turn.profile.tools
         if _LAW in tools and reading.ours:
-            calls.append(ToolCall(tool=_LAW, args={"query": reading.query}))
+            calls.append(ToolCall(tool=_LAW, args={"query": reading.query, "top_k": _RESULTS}))
         if _DOCUMENTS in tools and not reading.style:
-            wanted = {"query": from_passages.without_document_names(reading.query), "top_k": _PASSAGES}
-            calls += [ToolCall(tool=_DOCUMENTS, args={**wanted, "collection": c}) for c in turn.profile.collections]
+            wanted = {"query": from_passages.without_document_names(reading.query), "top_k": _RESULTS}
+            calls += [
+                ToolCall(tool=_DOCUMENTS, args={**wanted, "collection": c}) for c in turn.profile.collections
+            ]
     return Plan(
         refine_question=reading.query,
         intention=reading.apt[0].guide.title if reading.apt else "자료 검색",
@@ -67,13 +72,17 @@ def plan(turn: Turn) -> Plan | None:
 def _as_new_question(turn: Turn, library: Library) -> _Reading | None:
     question, collections = turn.question, turn.profile.collections
     signs = scope.signs(question, collections)
-    matches = library.matcher.match(question, collections, 3)
+    matches = library.matcher.match(question, collections, _RESULTS)
+    cited = {(citation.law, citation.article) for citation in find_citations(question)}
+    matches = ([match for match in matches if cited.intersection(match.guide.articles)] or matches)[:3]
     hinted = signs.sure or (signs.maybe > 0 and not signs.elsewhere)
     if hinted and (kind := scope.unknowable(question)):
         return _Reading(question, matches, unknowable=kind)
     if scope.is_ours(question, signs, matches):
         return _Reading(question, matches, _apt(turn, matches))
-    has_documents = _DOCUMENTS in turn.profile.tools and set(collections) & set(documents.collections(turn.settings))
+    has_documents = _DOCUMENTS in turn.profile.tools and set(collections) & set(
+        documents.collections(turn.settings)
+    )
     return _Reading(question, ours=False) if has_documents and content_words(question) else None
 
 
@@ -94,8 +103,7 @@ def _as_follow_up(turn: Turn, library: Library) -> _Reading | None:
         return _Reading(guide.title, apt=[Match(guide, 1)], follows=True, style=style)
     matches = follow_up.other_premises(question, guide, library)
     if matches is None:
-        is_fragment = signs.asks and follow_up.is_short(question) and not signs.sure
-        if not (is_fragment or follow_up.continues(question)):
+        if not follow_up.leans_on(question, signs, guide):
             return None
         matches = follow_up.in_context(question, guide, library)
         if not matches or not follow_up.covers(question, matches[0].guide):
@@ -123,7 +131,9 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
         return from_passages.answer(quotes.passages, matching[0] if adds_the_rule else None)
     if not reading.ours:
         return Draft(text="", status="out_of_scope")
-    if not (is_confident or reading.follows or guide_fit >= _WHOLLY) and (clear := from_law.clearest(words, found)):
+    if not (is_confident or reading.follows or guide_fit >= _WHOLLY) and (
+        clear := from_law.clearest(words, found)
+    ):
         return from_law.answer(*clear)
     if best is None or not matching:
         return _unknown("weak", reading.matches, [o.result.summary for o in seen if not o.result.ok])
@@ -132,7 +142,9 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
         words,
         rivals=matching[1:],
         passage=from_passages.aside([p for p in quotes.passages if p.coverage >= _PASSAGE_ADDS]),
-        caution=say("for_a_home") if best.guide.applies_to == "주택" and is_commercial(turn.question) else None,
+        caution=say("for_a_home")
+        if best.guide.applies_to == "주택" and is_commercial(turn.question)
+        else None,
     )
 
 
@@ -152,23 +164,28 @@ def _guide(turn: Turn, match: Match, found: Sequence[Evidence]) -> Evidence | No
     return returned or guides.get(turn.settings, match.guide.id)
 
 
-def _document_answers(quotes: from_passages.Quotes, reading: _Reading, words: list[Word], guide_fit: float) -> bool:
+def _document_answers(
+    quotes: from_passages.Quotes, reading: _Reading, words: list[Word], guide_fit: float
+) -> bool:
     share = max(passage.coverage for passage in quotes.passages)
     if quotes.named:
         return share >= (_PASSAGE_NAMED if reading.ours else _PASSAGE_ADDS)
     if not reading.ours and not reading.follows:
         # A long document has any two words somewhere, so small talk needs more than a match.
+        share = max(share, fit(words, quotes.passages[0].quote) - 0.1)
         return share >= _PASSAGE_UNPROMPTED and sum(word.weight for word in words) >= _ENOUGH_LETTERS
     if not reading.apt:
         return share >= _PASSAGE_ANSWERS
     quote, guide = quotes.passages[0].quote, reading.apt[0].guide.everything
-    goes_further = any(len(w.stem) > 2 and w.stem in quote and not w.terms and w.stem not in guide for w in words)
+    goes_further = any(
+        len(w.stem) > 2 and w.stem in quote and not w.terms and w.stem not in guide for w in words
+    )
     return share >= _PASSAGE_ANSWERS and (share >= guide_fit + _PASSAGE_MARGIN or goes_further)
 
 
 def _unknown(kind: str, matches: Sequence[Match], failures: Sequence[str] = ()) -> Draft:
     """Offers the nearest topics by title, leaving out any with a figure, which would be a claim."""
-    titles = [m.guide.title for m in matches if m.score >= guides.RELATED and kind != "foreign"]
+    titles = [m.guide.title for m in matches if m.score >= _OFFERED.get(kind, 1)]
     offered = [f"- {title}" for title in titles if not any(character.isdigit() for character in title)]
     parts = [WORDING["unknown"][kind], *failures]
     if offered:

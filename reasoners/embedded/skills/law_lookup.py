@@ -16,10 +16,14 @@ from reasoners.embedded.counselling.words import content_words
 _TOOL = "search_korean_law"
 _WAITING = "article_without_law"
 _STORY_WORDS = 4
-_DAY = re.compile(r"((?:19|20)\d\d)\s?[년./-]\s?(?:(\d\d?)\s?[월./-]?\s?(?:(\d\d?)일?)?)?\S{0,2}\s?(?:기준|당시|현재|시점|시행|때)")
+_DAY = re.compile(
+    r"((?:19|20)\d\d)\s?[년./-]\s?(?:(\d\d?)\s?[월./-]?\s?(?:(\d\d?)일?)?)?\S{0,2}\s?(?:기준|당시|현재|시점|시행|때)"
+)
 _SHOW = re.compile("보여|전문|원문|조문|내용|읽어|찾아")
 # Shaped like the name of an act, which 방법, 세법 and 일본법 are not.
-_AN_ACT = re.compile(r".{2,}(?:보호|보장|방지|금지|특별|특례|기본|지원|안정|촉진|구제|상한|규제|반환)법$|에 관한 법률$")
+_AN_ACT = re.compile(
+    r".{2,}(?:보호|보장|방지|금지|특별|특례|기본|지원|안정|촉진|구제|상한|규제|반환)법$|에 관한 법률$"
+)
 
 
 def plan(turn: Turn) -> Plan | None:
@@ -38,19 +42,33 @@ def plan(turn: Turn) -> Plan | None:
         wanted = [(law, article) for article in bare]
     if not wanted and not numbers:
         unknown = [law for law in laws if _AN_ACT.search(law) and _is_unheard_of(turn, law)]
-        return Plan(refine_question=question, intention="법령 확인", notes={"unknown": unknown}) if unknown else None
+        return (
+            Plan(refine_question=question, intention="법령 확인", notes={"unknown": unknown})
+            if unknown
+            else None
+        )
     if not numbers and _only_mentions(turn, cited, wanted):
         return None
-    query = ", ".join([*(f"「{law}」 {article}" for law, article in wanted), *(f"{n} 해석" if "-" in n else n for n in numbers)])
+    query = ", ".join(
+        [
+            *(f"「{law}」 {article}" for law, article in wanted),
+            *(f"{n} 해석" if "-" in n else n for n in numbers),
+        ]
+    )
     args = {"query": query} | ({"as_of": day} if (day := _day(question)) else {})
     return Plan(
-        refine_question=query, intention="조문 조회", follows=follows, tool_plan=[ToolCall(tool=_TOOL, args=args)]
+        refine_question=query,
+        intention="조문 조회",
+        follows=follows,
+        tool_plan=[ToolCall(tool=_TOOL, args=args)],
     )
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     if waiting := plan.notes.get(_WAITING):
-        return Draft(text=say("which_law"), status="needs_info", uses=[], carry=Carry(pending={_WAITING: waiting}))
+        return Draft(
+            text=say("which_law"), status="needs_info", uses=[], carry=Carry(pending={_WAITING: waiting})
+        )
     if unknown := plan.notes.get("unknown"):
         return _not_found([lookup.why_missing(turn.settings, law, "") for law in unknown], [])
     result = seen[0].result
@@ -61,14 +79,22 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     if not found:
         return _not_found([miss.text for miss in misses], misses)
     # A guide explains today's law, so it is left out of a question about another day.
-    explaining = [] if "as_of" in seen[0].call.args else [e for e in result.evidence if _explains(e, found[0])][:1]
+    explaining = (
+        [] if "as_of" in seen[0].call.args else [e for e in result.evidence if _explains(e, found[0])][:1]
+    )
     summary = [*map(_introduction, found), *(miss.text for miss in misses)]
     for guide in explaining:
-        summary += sections(guide.text)[SUMMARY][:2]
+        summary.append(say("explained_by", title=guide.title) + " ".join(sections(guide.text)[SUMMARY][:2]))
     detail = [line for e in found if e.text for line in (f"**{e.title}**", "", *from_law.quoted(e.text), "")]
-    cautions = [say("in_force", date=korean_date(e.effective)) for e in found if e.law and e.text and e.effective]
+    cautions = [
+        say("in_force", date=korean_date(e.effective)) for e in found if e.law and e.text and e.effective
+    ]
     cautions += [say("ruling_caution") for e in found if e.number]
-    parts = {SUMMARY: summary, DETAIL: detail[:-1], CAUTION: [f"- {line}" for line in dict.fromkeys(cautions)]}
+    parts = {
+        SUMMARY: summary,
+        DETAIL: detail[:-1],
+        CAUTION: [f"- {line}" for line in dict.fromkeys(cautions)],
+    }
     return Draft(text=layout(parts), uses=[*found, *explaining, *misses])
 
 
@@ -112,8 +138,7 @@ def _day(question: str) -> str | None:
 
 
 def _explains(guide: Evidence, subject: Evidence) -> bool:
-    rests_on = guide.cites[:1] if subject.law else guide.cites
-    return guide.kind == "guide" and any(e.title == subject.title for e in rests_on)
+    return bool(subject.law) and any(governing.title == subject.title for governing in guide.cites[:1])
 
 
 def _introduction(evidence: Evidence) -> str:
