@@ -85,9 +85,12 @@ def test_a_table_of_awkward_cells_is_text_on_the_page_and_in_the_csv(settings, s
 
 def test_from_upload_to_a_report_that_prints_on_one_page(server, visit, shared):
     page = visit(server, **PHONE, color_scheme="dark")
-    attach(page, shared / "specimens/registers/04.pdf")
+    register = shared / "specimens/registers/04.pdf"
+    attach(page, register)
     expect(page.locator("#files")).to_contain_text("등기부")
     expect(say(page, "이 집 어때요?").get_by_role("heading", name="추가 확인")).to_be_visible()
+    page.goto("/")
+    attach(page, register)
     answer = say(page, "보증금 2억, 시세 3억인데 괜찮을까요?")
     expect(answer.locator(".summary")).to_contain_text("1억 3,800만 원")
     expect(answer.locator(".report .payout svg").first).to_be_visible()
