@@ -11,7 +11,7 @@ from core.wordlists import beside
 from tools.checks import arithmetic
 from tools.checks.figures import Figure, find_figures, supports
 from tools.checks.sentences import Article, Mention, Sentence, split, squeezed
-from tools.checks.support import Pool, flatten, same_article
+from tools.checks.support import Pool, flatten, rounds_to, same_article
 
 __all__ = ["Problem", "Report", "check", "flatten", "makes_claims"]
 _MIN_COPY_CHARS = 12
@@ -91,6 +91,8 @@ class _Checker:
             self.used += self.pool.paraphrased_by(sentence)
             self._check_names(sentence)
             self._check_figures(sentence, example if sentence.line == example_line else None)
+        if self.strictly:
+            self._check_result()
         self._conclude()
         return self.report
 
@@ -112,6 +114,26 @@ class _Checker:
                 self.used.append(holder)
             elif not (number in self.said and self._only_mentions(sentence)):
                 self.report.fault("case", f"사건번호 {number}은(는) 근거에 없습니다.")
+
+    def _check_result(self) -> None:
+        """The summary may not put another figure, even one of the working, in the place of the result."""
+        headings = [part.line for part in self.sentences if part.text.startswith("#") and part.line > 0]
+        summary = [part for part in self.sentences if not headings or part.line < headings[0]]
+        stated = [(part, figure) for part in summary for figure in part.figures]
+        results = self.pool.results()
+        if any(supports(r, f) or rounds_to(r, f, part) for r in results for part, f in stated):
+            return
+        for part, figure in stated:
+            stressed = (
+                part.is_bold(figure)
+                or self._is_limit(part, figure)
+                or _has("verdict", part.text[figure.end :])
+            )
+            if stressed and any(result.kind == figure.kind for result in results):
+                self.report.fault(
+                    "figure", f"'{part.text}'에 계산 도구의 결과(굵게 표시된 값)를 그대로 써야 합니다."
+                )
+                return
 
     def _only_mentions(self, sentence: Sentence) -> bool:
         """An article that the user named may be repeated in order to say that it was not found."""

@@ -48,6 +48,9 @@ class Sentence:
     mentions: tuple[Mention, ...]
     references: tuple[Reference, ...]
 
+    def is_bold(self, figure: Figure) -> bool:
+        return self.text.count("**", 0, figure.start) % 2 == 1
+
     @property
     def figures(self) -> list[Figure]:
         return [mention.figure for mention in self.mentions]

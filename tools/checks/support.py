@@ -14,7 +14,6 @@ from tools.checks.sentences import Article, Mention, Reference, Sentence, split,
 # A swap takes the right one out of the draft, so one that the draft states elsewhere must fit better still.
 _FIGURE_MARGINS = (0.4, 0.7, 1.0)  # Not stated, stated elsewhere, stated in the same sentence.
 _ARTICLE_MARGIN, _STATED_ARTICLE_MARGIN = 0.2, 0.35
-_RESULT_MARGIN = 0.2
 _NEIGHBOUR, _SHARED_FIGURE, _ON_TOPIC = 0.2, 0.2, 0.25
 # What a figure loses for standing outside the articles that its clause cites, or that the draft cites.
 _OFF_CLAUSE, _OFF_DRAFT = 0.3, 0.3
@@ -73,6 +72,11 @@ class Pool:
         units = (sentence for item, sentence in self._units if item.kind not in ("statute", "fact"))
         return any(named[0] and same_article(article, named) for unit in units for named in unit.articles)
 
+    def results(self) -> list[Figure]:
+        """What the calculations came to: the figures that their text has in bold."""
+        worked = (unit for item, unit in self._units if item.kind == "calculation")
+        return [f for unit in worked for f in unit.figures if f.kind != "number" and unit.is_bold(f)]
+
     def paraphrased_by(self, sentence: Sentence) -> list[Evidence]:
         if len(sentence.words) < _MIN_WORDS:
             return []
@@ -91,13 +95,13 @@ class Pool:
         cited = [article for part in draft for article in part.articles]
         stated = [figure for part in draft for figure in part.figures]
         best: tuple[float, Evidence | None] = (0, None)
-        rival = result_rival = 0.0
+        rival = 0.0
         calculated = False
         topic = self._topic(draft)
         for item, unit in self._units:
             for given in unit.mentions:
-                agrees = supports(given.figure, claim.figure) or _rounds_to(
-                    item, given.figure, claim.figure, sentence
+                agrees = supports(given.figure, claim.figure) or (
+                    item.kind in _COMPUTED and rounds_to(given.figure, claim.figure, sentence)
                 )
                 if not agrees and not _is_alike(given.figure, claim.figure):
                     continue
@@ -112,10 +116,8 @@ class Pool:
                     beside = any(supports(given.figure, figure) for figure in sentence.figures)
                     elsewhere = any(supports(given.figure, figure) for figure in stated)
                     rival = max(rival, fit - _FIGURE_MARGINS[beside + elsewhere])
-                    if item.kind == "calculation" and not beside and _is_bold(unit, given.figure):
-                        result_rival = max(result_rival, fit - _RESULT_MARGIN * elsewhere)
-        # A working has few words to line up with, so its figures only have to stay out of the result's place.
-        return None if strictly and (result_rival if calculated else rival) > best[0] else best[1]
+        # A working has few words to line up with, so it is held to its result instead: see `results`.
+        return None if strictly and not calculated and rival > best[0] else best[1]
 
     def better_article(self, reference: Reference, article: Article, draft: Sequence[Sentence]) -> str | None:
         """Another article of the evidence that fits the clause far better than the one it cites."""
@@ -174,10 +176,6 @@ class Pool:
         return self._likeness(claim.clause, unit.words) + near + _NEIGHBOUR * neighbours
 
 
-def _is_bold(sentence: Sentence, figure: Figure) -> bool:
-    return sentence.text.count("**", 0, figure.start) % 2 == 1
-
-
 def _is_alike(one: Figure, other: Figure) -> bool:
     return (one.kind, one.unit) == (other.kind, other.unit) or {one.kind, other.kind} <= set(_PERIODS)
 
@@ -212,10 +210,10 @@ def _sentences(item: Evidence) -> tuple[Sentence, ...]:
     return split(dated, bare=item.kind in (*_COMPUTED, "document"))
 
 
-def _rounds_to(item: Evidence, figure: Figure, claim: Figure, sentence: Sentence) -> bool:
+def rounds_to(figure: Figure, claim: Figure, sentence: Sentence) -> bool:
     """A computed value may be rounded to the digits that the sentence shows; to whole 만 only after 약."""
     exact, shown = figure.value, claim.value
-    if item.kind not in _COMPUTED or not isinstance(exact, Decimal) or not isinstance(shown, Decimal):
+    if not isinstance(exact, Decimal) or not isinstance(shown, Decimal):
         return False
     if "number" not in (figure.kind, claim.kind) and figure.kind != claim.kind:
         return False
