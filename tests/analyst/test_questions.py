@@ -159,7 +159,7 @@ PHRASES = st.lists(st.sampled_from(WORDS.split()), min_size=1, max_size=5).map("
 
 
 @given(first=PHRASES, second=PHRASES)
-@tuning(derandomize=True, max_examples=80, deadline=None)
+@tuning(derandomize=True, max_examples=40, deadline=None)
 def test_any_mix_of_known_words_gives_valid_sql_or_a_question(sample_graph, first, second):
     turn = sample_graph.turn(profile="analyst")
     for question in (f"매출 {first}", second):

@@ -94,6 +94,7 @@ def test_a_drafted_catalogue_answers_and_an_edit_outlives_a_reload(graph):
     assert db("add", "상담", str(saved(CSV))).exit_code == 0
     assert talk(graph, "이번 달 유형별 통계 뽑아줘")["table"]["rows"] == [["갱신", 1], ["수리", 1]]
     assert "3,000원" in talk(graph, "O'Hare 수수료 합계")["text"]
+    assert "**6,667원**" in talk(graph, "평균 수수료")["text"]
     assert talk(graph, "마포 복비 합계")["sql"] is None
 
     path = Path(db("catalogue", "상담").output.strip())

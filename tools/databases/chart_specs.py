@@ -91,7 +91,7 @@ def spec(form: str, points: Sequence[Point], titles: Titles, *, in_time: bool) -
         "config": {
             "axis": {"labelFontSize": 12, "titleFontSize": 12},
             "legend": {"labelFontSize": 12, "labelLimit": 260},
-            "title": {"fontSize": 14, "limit": 640},
+            "title": {"fontSize": 14, "limit": 640, "offset": 12},
             "view": {"stroke": None},
         },
     }

@@ -173,11 +173,10 @@ class Selects:
         grouped = "\nGROUP BY " + ", ".join(str(i + 1) for i in range(len(keys))) if keys else ""
         return "SELECT " + ",\n  ".join(named + selected) + "\n" + self._rows(side) + grouped
 
-    def _rounded(self, sql: str, name: str) -> str:
+    def _rounded(self, sql: str, name: str, unit: str) -> str:
+        places = 0 if unit == "원" else self.request.decimals
         whole = name in self.counts
-        return (
-            f"{sql if whole else dialects.rounded(sql, self.request.decimals, self.dialect)} AS {quote(name)}"
-        )
+        return f"{sql if whole else dialects.rounded(sql, places, self.dialect)} AS {quote(name)}"
 
     def _finish(self, sql: str, columns: list[Column]) -> Query:
         paths = self.catalogue.paths(self.request.table)

@@ -25,7 +25,9 @@ class _Writer(Selects):
         ]
         derived = request.share or request.cumulative or request.limit or bounds
         if len(self.sides) == 1 and not derived:
-            totals = self._totals(keys, [self._rounded(sql[name], name) for name in sql], self.sides[0])
+            totals = self._totals(
+                keys, [self._rounded(sql[name], name, units[name]) for name in sql], self.sides[0]
+            )
             return self._finish(totals + self._order(keys, values[0].name), keys + values)
 
         selected = [f"{sql[name]} AS {quote(name)}" for name in sql]
@@ -56,11 +58,11 @@ class _Writer(Selects):
             tests.append(f"{quote(change)} {'>' if request.moved == 'rose' else '<'} 0")
         where = self._ranked(keys, by, tests)
         final = [quote(key.name) for key in keys] + [
-            self._rounded(quote(c.name), c.name) for c in columns[len(keys) :]
+            self._rounded(quote(c.name), c.name, c.unit) for c in columns[len(keys) :]
         ]
         if request.total and len(self.sides) == 1 and len(keys) == 1:
             columns.append(Column("합계", "total", units[first]))
-            final.append(self._rounded(f"SUM({quote(main)}) OVER ()", "합계"))
+            final.append(self._rounded(f"SUM({quote(main)}) OVER ()", "합계", units[first]))
         select = "SELECT " + ",\n  ".join(final) + f"\nFROM {list(self.steps)[-1]}"
         return self._finish(select + where + self._order(keys, by), columns)
 
