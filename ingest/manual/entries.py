@@ -10,16 +10,22 @@ from core.settings import SHIPPED_GUIDES, Settings
 from ingest import documents, guides
 from ingest.documents import chunks
 
-_WHOLE_SECTION, _LONGEST_PART = 800, 1200
+_WHOLE_SECTION, _LONGEST_PART, _CONTENTS_PAGE = 800, 1200, 5000
 _HEADING = re.compile(
     r"#+\s+(?P<marked>.+)"
     r"|(?P<article>제\s?\d+\s?조(?:의\d+)?\s?\([^()]+\))"
     r"|(?:Q\s?\d*|질문\s?\d*|문\s?\d+)\s?[.:)]\s*(?P<question>.+)"
-    r"|(?P<asking>[^.?]{4,70}\?)$"
+    r"|\d{1,2}(?:-\d+)?[.)]\s*(?P<numbered>.{4,150}\?)$"
     r"|[\[<【](?P<bracketed>[^\]>】]{2,40})[\]>】]$"
-    r"|[■□◆▶]\s?(?P<bulleted>[^.:|]{2,30})$"
+    r"|[■□◆▶]\s?(?P<bulleted>[^.:|]{2,15}(?<![다요함음됨님]))$"
 )
 _SHORT_LINE = re.compile(r"(?:\d{1,2}(?:[-.]\d+)?\.?\s)?[^\W\d][^.:|]{1,24}(?<![다요함음됨])")
+_QUESTION = re.compile(r"[^.?]{4,70}\?")
+_WRAPPED_QUESTION = re.compile(
+    r"(?m)^ *(?:\d{1,2}(?:-\d+)?[.)]|Q\s?\d*[.:]).*[^.?\s] *(?:\n[^\W\d].*){1,2}\? *$"
+)
+_PAGE_NUMBER = re.compile(r"(?m)^ *- ?\d{1,3} ?- *$")
+_LEADER = re.compile(r"[·.…‥]{5,} ?\d+ *$", re.M)
 _ANSWER_MARK = re.compile(r"^(?:A\s?\d*|답변?\s?\d*)\s?[.:)]\s*")
 _FINISHED = re.compile(r"[.?!]\s*$|니다\s*$")
 _DEPENDENT = re.compile(r"\s*(?:\d{1,2}[.)]|[가나다라마바][.)]\s|[-*•·※]|다만|단[,\s]|그러나|이 경우)|.* \| ")
@@ -76,7 +82,10 @@ def _of_pages(pages: Sequence[Evidence]) -> Iterator[Entry]:
 @lru_cache(maxsize=2048)
 def _sections(text: str, heading: str) -> list[tuple[str, str]]:
     found: list[tuple[str, list[str]]] = [(heading, [])]
-    lines = text.splitlines()
+    if len(_LEADER.findall(text)) > 2 and len(text) < _CONTENTS_PAGE:
+        return []  # A table of contents has every subject and no answer.
+    text = _WRAPPED_QUESTION.sub(lambda match: " ".join(match[0].split()), _PAGE_NUMBER.sub("", text))
+    lines = [line for line in text.splitlines() if not _LEADER.search(line)]
     for before, line, after in zip(["", *lines], lines, [*lines[1:], ""], strict=False):
         if marked := _HEADING.match(line.strip()):
             found.append((marked[marked.lastgroup or 0].strip("* "), [line.strip()[marked.end() :]]))
@@ -84,20 +93,22 @@ def _sections(text: str, heading: str) -> list[tuple[str, str]]:
             found.append((line.strip(), []))
         else:
             found[-1][1].append(_ANSWER_MARK.sub("", line))
-    return [(title, part) for title, body in found for part in _parts(body, whole=bool(title))]
+    return [(title, part) for title, body in found for part in _parts(body, title)]
 
 
 def _stands_alone(before: str, line: str, after: str) -> bool:
     """An unmarked heading: a short line after a finished one, that is not an item of a list."""
     is_listed = line[:1].isspace() or (line[:1].isdigit() and bool(_SHORT_LINE.fullmatch(after.strip())))
     is_free = not before.strip() or bool(_FINISHED.search(before))
-    return is_free and not is_listed and bool(_SHORT_LINE.fullmatch(line.strip()))
+    opens_chapter = re.match(r"\d+\.\s", line) and re.match(r"\d+-1\.\s", after)
+    is_title = _QUESTION.fullmatch(line.strip()) or _SHORT_LINE.fullmatch(line.strip())
+    return bool(opens_chapter or (is_free and not is_listed and is_title))
 
 
-def _parts(lines: Sequence[str], *, whole: bool) -> list[str]:
+def _parts(lines: Sequence[str], title: str) -> list[str]:
     """A short section whole; else its paragraphs, each with the list or the exception that follows it."""
     text = "\n".join(line.rstrip() for line in lines if line.strip()).strip()
-    if whole and len(text) <= _WHOLE_SECTION:
+    if title and len(text) <= (2 * _LONGEST_PART if title.endswith("?") else _WHOLE_SECTION):
         return [text] if text else []
     parts: list[str] = []
     for line in text.splitlines():

@@ -58,5 +58,7 @@ def _rank(manual: Manual, question: str) -> list[Match]:
 
 
 def _repeats(manual: Manual, one: int, other: int) -> bool:
+    if manual.entries[one].is_row and manual.texts[one].title == manual.texts[other].title:
+        return True
     first, second = (set(manual.texts[place].body.split()) for place in (one, other))
     return len(first & second) > _SAME_TEXT * min(len(first), len(second))

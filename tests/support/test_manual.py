@@ -84,6 +84,16 @@ def test_a_prose_manual_answers_by_section_with_its_exception(settings, customer
     assert customer("수영장 있어요?")["status"] == "handed_off"
 
 
+def test_a_printed_faq_is_cut_at_its_questions_and_not_at_its_contents(shared, settings, customer):
+    name = "loan_rules_faq_2025-10.pdf"
+    documents.add_upload(settings, "support", name, (shared / "documents" / name).read_bytes())
+    entries = manual.load(settings, ["support"])
+    assert not [entry for entry in entries if "·····" in entry.body]
+    assert sum(entry.is_row for entry in entries) >= 12
+    answer = customer("생활안정자금 주담대도 규제에 포함돼요?")
+    assert "적용을 받지 않음" in answer["text"] and answer["sources"][0]["page"] == 9
+
+
 def test_what_the_manual_lacks_opens_one_ticket(shop, graph, customer):
     for question in ("해외 카드로 결제했는데 환불이 안 돼요", "디카페인도 있나요?"):
         answer = customer(question, thread_id="t")
