@@ -23,7 +23,7 @@ from housing.periods import format_date
 
 TODAY = date(2026, 12, 25)
 DEVELOPMENT = Path(__file__).resolve().parents[2] / "shared" / "data" / "questions" / "numbers.jsonl"
-ROUNDS = sorted((Path(__file__).parent / "data" / "numbers").glob("*.jsonl"))
+ROUNDS = sorted((Path(__file__).parent / "data" / "numbers").glob("*.jsonl"), key=lambda f: (len(f.name), f))
 Outcome = Literal["right", "asked back", "not computed", "wrong"]
 
 

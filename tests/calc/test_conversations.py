@@ -126,7 +126,7 @@ def test_severance_belongs_to_the_profile_that_offers_it(ask):
 def test_a_model_draft_with_another_sum_is_rejected(model, ask_model):
     draft = "## 핵심 요약\n중개보수 상한은 {}입니다."
     model.on("classify", routed(("calc_brokerage", {"deposit": 10_000_000, "monthly_rent": 500_000})))
-    model.on("compose", draft.format("30만 원"), draft.format("24만 원")).on("judge", PASS)
+    model.on("compose", draft.format("30만 원"), draft.format("24만 원")).on("judge", PASS, PASS)
     answer = ask_model("1000에 50인데 복비 얼마예요?")
     assert (answer["status"], answer["reasoner"]) == ("answered", "model")
     assert "24만 원" in answer["text"]

@@ -46,6 +46,8 @@ def calc_small_deposit(args: SmallDepositArgs, sheet: Sheet) -> None:
     now = small_deposit.protection(deposit, region, None, sheet.today, rules=sheet.rules)
     # Ceilings have only risen, so a deposit over today's needs no date.
     if not (args.mortgage_date or args.no_mortgage) and (now.qualifies or now.uncertain):
+        if not now.uncertain:
+            sheet.say("current_table", now=now, place=region.label)
         sheet.ask("mortgage_date")
     days = Span.parse(args.mortgage_date or sheet.today.isoformat())
     found, at_latest = (

@@ -103,7 +103,13 @@ def calc_conversion(args: ConversionArgs, sheet: Sheet) -> None:
     if old.monthly_rent and args.new_monthly_rent is not None and args.new_monthly_rent < old.monthly_rent:
         added = round_won((old.monthly_rent - args.new_monthly_rent) * 1200 / rate)
         sheet.found(new_deposit=old.deposit + added)
-        sheet.say("to_deposit", "to_deposit_sum", "one_way", old=old, added=added)
+        sheet.say(
+            "to_deposit" if args.new_monthly_rent else "to_jeonse",
+            "to_deposit_sum",
+            "one_way",
+            old=old,
+            added=added,
+        )
         return
 
     part = args.converted_deposit

@@ -1,5 +1,6 @@
 """The worksheet that a calculator fills in, and its conversion to a tool's result."""
 
+import re
 from collections import defaultdict
 from collections.abc import Callable
 from datetime import date
@@ -110,7 +111,9 @@ class Sheet:
             lines["timeline"] = [f"{format_date(day, weekday=True)}: {text}" for day, text in events]
             lines["working"] = [*lines.get("working", []), fill(common["as_of"], self._values)]
         warnings = self._warnings()
-        basis = list(dict.fromkeys(self._basis))
+        # The governing article is the one that the statement of the rule names first.
+        named = re.findall(r"제\d+조(?:의\d+)?", " ".join(lines.get("rule", ())))
+        basis = sorted(dict.fromkeys(self._basis), key=lambda pair: [*named, pair[1]].index(pair[1]))
         evidence = Evidence(
             kind="calculation",
             title=title,

@@ -89,7 +89,8 @@ def _brokerage(message: Message, args: Json, known: Json) -> None:
         if m not in fees or not args["asked_fee"]
     ]
     deal = args["deal"]
-    if args["monthly_rent"]:
+    bought = deal == "sale" and args["deposit"] is None and (args["price"] or loose)
+    if args["monthly_rent"] and not bought:
         deal = "monthly"
     elif args["deposit"] and not (deal == "sale" and message.flag("buying_now")):
         # A lease amount with a market price beside it is still a lease.
@@ -163,6 +164,12 @@ def _guarantee(message: Message, args: Json, known: Json) -> None:
 
 
 def _small_deposit(message: Message, args: Json, known: Json) -> None:
+    # In `4500 근저당 2016년 9월` the label belongs to the date.
+    bare = [
+        m for m in message.all("money", "senior") if has(r"^_근저당\S{0,2}_\d+[년.]", message.text[m.end :])
+    ]
+    if bare and args["deposit"] is None and not known and not message.all("money", "deposit"):
+        args["deposit"] = bare[0].value
     if mortgages := [m.value for m in message.all("date", "mortgage_date") if m.role == "mortgage_date"]:
         args["mortgage_date"], args["no_mortgage"] = min(mortgages), None
     elif not known and not has("근저당|저당|담보|대출|융자", message.text):

@@ -69,7 +69,7 @@ def find_dates(text: str, today: date) -> Iterator[Mention]:
             yield Mention("date", match.start(), (weekday or match).end(), written, weak=match[0] in _YEARS)
     for match in _TERSE.finditer(text):
         around = text[max(0, match.start() - 6) : match.start()] + "#" + text[match.end() : match.end() + 6]
-        if cue("takes_a_date").search(around):
+        if cue("takes_a_date").search(around) and not cue("rate_before").search(around.partition("#")[0]):
             parts = {
                 "year": match["year"],
                 "month": match["month"] or match["mm"],

@@ -2,31 +2,23 @@
 
 import re
 
+from reasoners.embedded.reading.quantities import NATIVE_NUMBERS
 from reasoners.embedded.reading.vocabulary import pattern, words
 
-_NUMBERS = {
-    "한": 1,
-    "하나": 1,
-    "첫": 1,
-    "두": 2,
-    "둘": 2,
-    "세": 3,
-    "셋": 3,
-    "네": 4,
-    "넷": 4,
-    "다섯": 5,
-    "여섯": 6,
-}
-_COUNT = rf"(\d\d?(?!\d)|{'|'.join(sorted(_NUMBERS, key=len, reverse=True))})"
+_COUNT = rf"(\d\d?(?!\d)|{'|'.join(sorted(NATIVE_NUMBERS, key=len, reverse=True))})"
+
+
+def _pattern(name: str) -> re.Pattern[str]:
+    return pattern(words("household")[name].replace("#", _COUNT))
 
 
 def _find(name: str, text: str) -> list[re.Match[str]]:
-    return list(pattern(words("household")[name].replace("#", _COUNT)).finditer(text))
+    return list(_pattern(name).finditer(text))
 
 
 def _count(match: re.Match[str]) -> int | None:
     word = next((group for group in match.groups() if group), None)
-    return None if word is None else _NUMBERS.get(word) or int(word)
+    return None if word is None else NATIVE_NUMBERS.get(word) or int(word)
 
 
 def bare_count(text: str) -> int | None:
@@ -72,6 +64,7 @@ def dependants(text: str) -> int | None:
 
 def homes_after(text: str) -> int | None:
     """How many homes the household will own with the new one."""
+    text = _pattern("not_mine").sub(" ", text)
     if found := _find("homes_after", text):
         return _count(found[-1]) or None
     if found := _find("homes_owned", text):

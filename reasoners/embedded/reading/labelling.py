@@ -43,6 +43,8 @@ def label(text: str, mentions: Sequence[Mention]) -> None:
         if chosen := _choose(text, mention, before, after, following):
             taken.add(chosen)
             mention.roles = [chosen.role]
+            if cue("monthly_outgoing").search(text[max(0, mention.start - 16) : mention.start]):
+                mention.roles = ["other"]  # 이자는 월 68, 할부 월 45
         elif (
             previous
             and previous.role == "mortgage_date"
@@ -109,8 +111,14 @@ def _choose(
         and following.kind == mention.kind
         and not text[right.end : following.start].strip()
     )
-    if right and wanted_next and (right.role not in words("cues")["trailing_roles"] or mention.weak):
-        right = None
+    if right and following and wanted_next:
+        # 2억 전세 4천만 월세로: the label stays behind only if the next quantity has words of its own.
+        rest = text[following.end :]
+        served = _mode(following, "", rest) or any(
+            not rest[: item.start].strip() for item in _labels(rest, following.kind)
+        )
+        if mention.weak or right.role == "other" or not (served or right.role == "home"):
+            right = None
     if not (left and right):
         return left or right
     loose = left.role == "home" or len(text[left.end : mention.start].split()) > 1
@@ -135,7 +143,7 @@ def _pair(text: str, first: Mention, second: Mention) -> None:
         first.roles, second.roles = ["deposit"], ["rent"]
         # What follows the rent speaks of both, unless it is an increase of the rent alone.
         if second.mode not in ("up", "part") and (cue("pair").fullmatch(between) or not first.mode):
-            first.mode = second.mode = second.mode or first.mode
+            first.mode = second.mode = "aside" if first.mode == "aside" else second.mode or first.mode
 
 
 def _label_dates(text: str, dates: Sequence[Mention]) -> None:
@@ -146,8 +154,14 @@ def _label_dates(text: str, dates: Sequence[Mention]) -> None:
         gap = [item for item in labels if start <= item.start and item.end <= end]
         if left and right and cue("range").fullmatch(text, start, end):
             left.roles, right.roles = left.roles[:1] if left.role == "start" else ["move_in"], ["lease_end"]
-        for item in gap:
-            owner = _owner(text, item, gap, left, right)
+        owner = None
+        for index, item in enumerate(gap):
+            # 입주+전입 happened on one day.
+            between = text[gap[index - 1].end : item.start] if index and owner is left else None
+            if not (
+                between and (cue("joined").fullmatch(between) or (between == " " and item is not gap[-1]))
+            ):
+                owner = _owner(text, item, gap, left, right)
             if (
                 left
                 and left.roles == ["contract_date"]
@@ -176,6 +190,8 @@ def _owner(
         # 열쇠 받고 들어간 건 22일: the whole phrase describes the date after it.
         or (item.role == gap[-1].role and cue("described").fullmatch(tail) is not None)
     )
+    if item.role != "mortgage_date" and re.search(r"\d", tail):
+        points_forward = False  # In 통장 2년, the label is already spoken for.
     if left and item.role == left.role and not head.strip():
         return left
     if right and right.weak and len(tail) > _SPOKEN_DATE_REACH:

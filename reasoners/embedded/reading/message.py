@@ -26,16 +26,23 @@ class Message:
         self.mentions = _without_overlaps(found)
         labelling.label(self.text, self.mentions)
         self.written = {mention: mention.value for mention in self.mentions if mention.kind == "date"}
-        # A year that stands alone (둘 다 올해예요) belongs to the dates that lack one.
-        years = [w.year for m, w in self.written.items() if w.year and not w.month and not m.roles]
-        previous = (
-            str(years[0])
-            if len(years) == 1 and not any(w.year and w.month for w in self.written.values())
-            else None
-        )
-        for mention in self.written:
-            mention.value = self.complete(mention, previous)
-            previous = mention.value if mention.value and (mention.roles or not mention.weak) else previous
+        self._complete_dates()
+
+    def _complete_dates(self) -> None:
+        """A date without a month takes it from the date before; one without a year, from a relevant date."""
+        lone = [
+            str(written.year)
+            for mention, written in self.written.items()
+            if written.year and not written.month and cue("year_for_all").match(self.text, mention.end)
+            if not mention.roles
+        ]
+        previous = relevant = lone[0] if lone else None
+        for mention, written in self.written.items():
+            mention.value = self.complete(mention, relevant if written.month else previous)
+            if mention.value and (mention.roles or not mention.weak):
+                previous = mention.value
+                if mention.role not in ("", "other", "mortgage_date", "birth_date") and written.month:
+                    relevant = mention.value
 
     def complete(self, mention: Mention, previous: str | None, role: str | None = None) -> str | None:
         rest = self.text[mention.end :]

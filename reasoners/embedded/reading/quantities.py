@@ -36,22 +36,14 @@ _SPELLED_DATE = re.compile(
     r"|[일이삼사오칠팔구])월\s*[이삼]?십?[일이삼사오육칠팔구]?(?<![월\s])일"
 )
 _TENS = {"스물": 20, "서른": 30, "마흔": 40}
-_ONES = {
-    "한": 1,
-    "하나": 1,
-    "두": 2,
-    "둘": 2,
-    "세": 3,
-    "셋": 3,
-    "네": 4,
-    "넷": 4,
-    "다섯": 5,
-    "여섯": 6,
-    "일곱": 7,
-    "여덟": 8,
-    "아홉": 9,
+NATIVE_NUMBERS = {
+    word: number
+    for number, forms in enumerate(
+        ["한/하나/첫", "두/둘", "세/셋", "네/넷", "다섯", "여섯", "일곱", "여덟", "아홉"], 1
+    )
+    for word in forms.split("/")
 }
-_SPELLED_AGE = re.compile(rf"({'|'.join(_TENS)})\s?({'|'.join(_ONES)})?(?:\s*살)?")
+_SPELLED_AGE = re.compile(rf"({'|'.join(_TENS)})\s?({'|'.join(NATIVE_NUMBERS)})?(?:\s*살)?")
 _SQUARE_METRES_PER_PYEONG = 3.3058
 _LARGEST_IN_MAN = 99_999
 
@@ -64,7 +56,7 @@ def normalise(text: str) -> str:
         text = re.sub(spoken, written, text)
 
     text = _SPELLED_DATE.sub(lambda match: _in_digits(match[0]), text)
-    text = _SPELLED_AGE.sub(lambda match: f"{_TENS[match[1]] + _ONES.get(match[2], 0)}살", text)
+    text = _SPELLED_AGE.sub(lambda match: f"{_TENS[match[1]] + NATIVE_NUMBERS.get(match[2], 0)}살", text)
 
     def digits(match: re.Match[str]) -> str:
         won = parse_won(f"{match[1] or match[2]}만원")

@@ -11,6 +11,7 @@ from housing.regions import find_region
 from reasoners.embedded.reading import arguments, household
 from reasoners.embedded.reading.mention import Mention
 from reasoners.embedded.reading.message import Message
+from reasoners.embedded.reading.terms import HIGHEST_UNLABELLED_RENT
 from reasoners.embedded.reading.vocabulary import cue, words
 
 _BRIEF = 16
@@ -25,7 +26,7 @@ def amend(topic: str, message: Message, fields: Collection[str], known: Json, ne
         for mention in list(message.mentions):
             _reread_bare(mention, message, needs, known, wrong)
             free = [field for field in fields if field not in placed]
-            field = _place(topic, mention, free, known, None if needs in placed else needs, wrong)
+            field = _place(topic, mention, free, known, None if placed.get(needs or "") else needs, wrong)
             if field is not None and (value := _value(message, mention, field, known | placed)) is not None:
                 placed[field] = value
                 message.mentions.remove(mention)
@@ -93,6 +94,15 @@ def _place(
         return corrected[0]
     if len(mention.roles) > 1:
         return None
+    rent_sized = mention.kind == "money" and mention.value < HIGHEST_UNLABELLED_RENT
+    if (
+        needs == "deposit"
+        and open_role
+        and rent_sized
+        and "monthly_rent" in candidates
+        and "monthly_rent" not in known
+    ):
+        return "monthly_rent"
     for field in (needs, *words("replies")["instead"].get(needs, ())):
         if field in candidates:
             return field
@@ -102,7 +112,11 @@ def _place(
             [] if mention.mode == "asked" else given
         )
     if mention.kind == "date":
-        return given[0] if len(given) == 1 and not (mention.weak and open_role) else None
+        return (
+            given[0]
+            if len(given) == 1 and not (mention.weak and open_role and len(mention.value or "") > 4)
+            else None
+        )
     if len(given) > 1:
         given.sort(key=lambda field: abs(math.log((float(mention.value) or 1) / (known[field] or 1))))
     # 50 after a deposit of 2억 is something else, not a new deposit.
@@ -126,7 +140,7 @@ def _same(value: object, denied: set[object]) -> bool:
 
 def _value(message: Message, mention: Mention, field: str, known: Json) -> object:
     if mention.kind == "date":
-        if field in known and not mention.weak:
+        if field in known and (not mention.weak or message.written[mention].year):
             return message.complete(mention, known[field], "corrected")
         earlier = (
             known.get("move_in")

@@ -52,10 +52,13 @@ def _fields(turn: Turn, topic: str) -> list[str]:
 
 def _asked(turn: Turn, question: str) -> list[Request]:
     text, topics = quantities.normalise(question), words("topics")
+    # Most questions hold no figure at all, and reading them closely would only slow a cold start.
+    has_facts = bool(turn.case or cue("any_figure").search(text))
     named = {
         name: min(reversed(found), key=lambda word: _distance_to_question(topic, text, word.end()))
         for name, topic in topics.items()
         if (found := list(pattern(topic["words"]).finditer(text))) and not _belongs_elsewhere(topic, text)
+        if has_facts or has(topic.get("bare"), text)
     }
     message = Message(question, turn.today) if named else None
     fitting = {name: request for name in named if message and (request := _request(turn, name, message))}
@@ -65,11 +68,10 @@ def _asked(turn: Turn, question: str) -> list[Request]:
         ].args.keys()
         if message.flag("with_increase") or not (converts or has("전환|돌[리려]|바[꾸꿔]", text)):
             del fitting["conversion"]
-    beaten = {loser for name in fitting for loser in topics[name].get("beats", ())}
-    ends = {name: named[name].end() for name in fitting.keys() - beaten}
-    order = sorted(
-        ends, key=lambda name: (_distance_to_question(topics[name], text, ends[name]), -ends[name], name)
-    )
+    distance = {name: _distance_to_question(topics[name], text, named[name].end()) for name in fitting}
+    close = [name for name in fitting if distance[name] <= max(_CLOSING_WORDS, min(distance.values()))]
+    beaten = {loser for name in close for loser in topics[name].get("beats", ())}
+    order = sorted(fitting.keys() - beaten, key=lambda name: (distance[name], -named[name].end(), name))
     if {"rent_cap", "renewal"} <= set(order):
         wants_sum = has("얼마|최대|상한|한도", text)
         return [fitting["renewal"], fitting["rent_cap"]] if wants_sum else [fitting["renewal"]]
@@ -128,9 +130,12 @@ def _request(turn: Turn, name: str, message: Message) -> Request | None:
 
 def _trails_off(topic: Json, message: Message) -> bool:
     """`1000/50 복비` and `…이면 취득세는?` ask for the figure without a question word."""
+    source = topic.get("figure", topic["words"])
+    if has(f"(?:{source})(?:_본세|_금액)?[은는]요?_\\?", message.text):
+        return True
     if cue("another_question").search(message.text):
         return False
-    subject = pattern(topic.get("figure", topic["words"]))
+    subject = pattern(source)
     if subject.search(message.text[:_TERSE]) and not has(r"\?|[나까가]요|[는은인]지", message.text):
         return True
     return bool(subject.search(message.text if message.wordiness <= _TERSE else message.text[-_LAST_WORDS:]))
@@ -219,11 +224,13 @@ def _with_last_question(turn: Turn, question: str) -> list[Request]:
     """A general question was answered from the guides, and now come the person's own figures."""
     if (
         len(question) > _LONGEST_REPLY
-        or not any(map(str.isdigit, question))
+        or not cue("any_figure").search(question)
         or cue("another_question").search(question)
     ):
         return []
     last = turn.history[-1].question[-_LONGEST_STORY:]
     alone = _asked(turn, last)
     found = _asked(turn, f"{last}. {question}")
+    if not found and question.rstrip().endswith(("면?", "면요?")):
+        found = _asked(turn, f"{last}. {question} 언제 얼마")  # "What if I give notice today?"
     return [replace(request, follows=True) for request in found if request not in alone]

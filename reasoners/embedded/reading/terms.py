@@ -1,8 +1,11 @@
 """Tells a lease's present terms from those that are proposed."""
 
+from dataclasses import replace
+
 from core.evidence import Json
 from reasoners.embedded.reading.mention import Mention
 from reasoners.embedded.reading.message import Message
+from reasoners.embedded.reading.vocabulary import cue
 
 HIGHEST_UNLABELLED_RENT = 3_000_000
 
@@ -23,7 +26,11 @@ def lease_terms(message: Message, args: Json, known: Json, *, falling: bool = Fa
     ]
     for role, field, unlabelled in (("deposit", "deposit", deposits), ("rent", "monthly_rent", rents)):
         found = message.all("money", role)
+        if role == "deposit":
+            found = _without_unclear_part(message, found)
         stated = any(m.mode in ("", "now", "from", "final") for m in found)
+        if role == "deposit" and message.all("money", "rent"):
+            unlabelled = [m for m in unlabelled if m.mode]
         found += [
             m
             for m in unlabelled
@@ -41,6 +48,17 @@ def lease_terms(message: Message, args: Json, known: Json, *, falling: bool = Fa
             elif base is not None:
                 proposed = max(0, base + (change.value if change.mode == "up" else -change.value))
         args[field], args[f"new_{field}"] = now, proposed
+
+
+def _without_unclear_part(message: Message, found: list[Mention]) -> list[Mention]:
+    """`1억4천을 보증금 2천 월세로` names the deposit that stays. With neither 을 nor 중, it is unclear."""
+    if len(found) != 2 or found[1].mode != "part":
+        return found
+    whole, part = found
+    between = message.text[whole.end : part.start]
+    if not cue("unmarked_part").search(f"{between}#{message.text[part.end :]}") or "중" in between:
+        return found
+    return [whole, replace(part, mode="to")] if between.startswith(("을", "를")) else [whole]
 
 
 def _now_and_proposed(found: list[Mention], *, falling: bool, again: bool) -> tuple[int | None, int | None]:

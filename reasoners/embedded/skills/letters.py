@@ -12,6 +12,7 @@ from reasoners.embedded.worksheets import refusal, sections
 
 _TOOL = "draft_letter"
 _LONGEST_REPLY = 200
+_RECENT_TURNS = 2
 
 
 def plan(turn: Turn) -> Plan | None:
@@ -64,8 +65,11 @@ def _kind_from_context(turn: Turn) -> str | None:
         return "notice_to_leave"
     if kind := words("letters")["after"].get(pending.get("tool")) or pending.get("args", {}).get("kind"):
         return str(kind)
-    last = turn.history[-1].question if turn.history else ""
-    return "increase_refusal" if has("올려|올리|인상", last) else _kind(last, "kinds")
+    for exchange in reversed(turn.history[-_RECENT_TURNS:]):
+        said = exchange.question
+        if kind := "increase_refusal" if has("올려|올리|인상", said) else _kind(said, "kinds"):
+            return kind
+    return None
 
 
 def _facts(turn: Turn, kind: str | None) -> Json:
@@ -86,7 +90,7 @@ def _facts(turn: Turn, kind: str | None) -> Json:
         street = pattern(lists["street"]).match(text, place.end - bool(place.region.town))
         if street:
             facts["address"] = text[place.start : street.end()]
-    story = f"{turn.history[-1].question if turn.history else ''} {text}"
+    story = " ".join([*(exchange.question for exchange in turn.history[-_RECENT_TURNS:]), text])
     if kind == "repair_request":
         defects = pattern(lists["defects"]).findall(text) or pattern(lists["defects"]).findall(story)
         facts["defect"] = ", ".join(dict.fromkeys(defects)) or None
