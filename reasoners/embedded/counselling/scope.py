@@ -1,5 +1,6 @@
 """Decides whether a question is ours, and whether anyone could answer it. The rules are in `scope.toml`."""
 
+import math
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,9 +13,9 @@ from ingest.guides.matching import Match
 from reasoners.embedded.counselling import words
 
 _RULES = beside(__file__)
-_SCORE_NEEDED = [0.42, 0.22, 0.12, 0.0]
-"""By the weight of a question's hints: the guide score that makes it ours."""
-_STRANGE_SUBJECT, _ONLY_A_REMARK = 0.4, 0.3
+_SCORE, _LENGTH, _HINT, _ASKS, _FIT, _STRANGER, _BIAS = 2.3, 3.7, 0.7, 1.25, 2.65, -2.0, -9.6
+"""A logistic regression of housing questions without a `sure` word against small talk and borrowed words."""
+_LONGEST, _MOST_HINTS = 40, 3
 _PARTICLE = re.compile(r"[은는이가을를에도만서로고데면요다게한된던할째때임음함]$|\d|^.$")
 
 
@@ -52,17 +53,23 @@ def is_ours(question: str, found: Signs, matches: Sequence[Match]) -> bool:
     if found.sure:
         return True
     is_story = words.is_story(question)
-    if not matches or (found.elsewhere and not (is_story and found.maybe > 2)):
+    if not matches or (found.elsewhere and not (is_story and found.maybe >= _MOST_HINTS)):
         return False
     guide = matches[0].guide
-    names_the_topic = any(len(word) > 3 and word.lower() in question.lower() for word in guide.keywords)
-    # A story gives itself away by what happens in it: something is given back, mended or put off.
-    hints = found.maybe + (is_story and len(lexicon.terms(question)) > 2) or names_the_topic
-    if not hints and not is_story:
-        return False
-    is_remark = hints < 2 and not (found.asks or is_story or len(question.split()) == 1)
-    needed = _SCORE_NEEDED[min(hints, len(_SCORE_NEEDED) - 1)] + is_remark * _ONLY_A_REMARK
-    return matches[0].score >= needed + _opens_with_a_stranger(question, guide, is_story) * _STRANGE_SUBJECT
+    fit = words.fit(words.content_words(question), guide.everything)
+    is_strange = _opens_with_a_stranger(question, guide, is_story)
+    # The regression distrusts anything short, but 보증금 못 받았어요 and a lone 곰팡이 are plain enough.
+    if found.maybe >= min(2, len(question.split())) and fit > 0.5 and not is_strange:
+        return True
+    return (
+        _SCORE * math.log(matches[0].score)
+        + _LENGTH * math.log(min(_LONGEST, len(lexicon.letters(question)) or 1))
+        + _HINT * min(_MOST_HINTS, found.maybe)
+        + _ASKS * found.asks
+        + _FIT * fit
+        + _STRANGER * is_strange
+        + _BIAS
+    ) > 0
 
 
 def _opens_with_a_stranger(question: str, guide: Guide, is_story: bool) -> bool:

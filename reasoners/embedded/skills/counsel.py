@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 from core.evidence import Evidence
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
-from ingest import documents, guides
+from ingest import documents, guides, laws
 from ingest.guides.library import Library, load
 from ingest.guides.matching import Match, is_commercial
 from ingest.laws.citations import find_citations
@@ -53,7 +53,8 @@ def plan(turn: Turn) -> Plan | None:
     calls = []
     if not reading.unknowable:
         tools = turn.profile.tools
-        if _LAW in tools and reading.ours:
+        # With no guide and no statute text, the law search has nothing to quote.
+        if _LAW in tools and reading.ours and (reading.apt or laws.is_synced(turn.settings)):
             calls.append(ToolCall(tool=_LAW, args={"query": reading.query, "top_k": _RESULTS}))
         if _DOCUMENTS in tools and not reading.style:
             wanted = {"query": from_passages.without_document_names(reading.query), "top_k": _RESULTS}
