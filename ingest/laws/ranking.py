@@ -22,7 +22,7 @@ Key = tuple[str, str]
 Votes = dict[Key, float]
 
 HOME_ACT, SHOP_ACT = "주택임대차보호법", "상가건물 임대차보호법"
-_TEXT, _GUIDES, _RULINGS = 1.0, 3.0, 0.7
+_TEXT, _GUIDES, _RULINGS = 1.0, 3.0, 1.2
 """How much each witness counts."""
 _ARTICLES_HEARD, _GUIDES_HEARD, _RULINGS_HEARD = 200, 8, 10
 _SHARPNESS = 4

@@ -14,7 +14,7 @@ from reasoners.embedded.counselling.words import content_words, fit
 _RULES = beside(__file__)
 _CANDIDATES = 40
 _FEW_WORDS = 3
-_COVERED = 0.5
+_COVERED, _CLOSE = 0.5, 0.8
 _UNRELATED, _NEIGHBOUR = 0.35, 0.2
 _NEAREST = 0.6
 """The cap on nearness to the last topic, or the last guide would always answer again."""
@@ -71,11 +71,11 @@ def other_premises(question: str, last: Guide, library: Library) -> list[Match] 
         match
         for match in library.matcher.match(_topic(last), [last.collection], _CANDIDATES, premises=wanted)
         if match.guide.applies_to == wanted or (match.guide == last and last.applies_to == "공통")
-    ][:3]
+    ][:1]
 
 
 def in_context(question: str, last: Guide, library: Library) -> list[Match]:
-    """The question's own matches, those near the last topic first. Each keeps its own score."""
+    """The question's best match near the last topic, and a near equal. Each keeps its own score."""
     if not content_words(question):  # 안 받으면요?
         question = f"{' '.join(last.keywords[:1]) or last.title} {question}"
     premises = "상가" if _stays_a_shop(question, last) or is_commercial(question) else "주택"
@@ -84,8 +84,10 @@ def in_context(question: str, last: Guide, library: Library) -> list[Match]:
     nearness = {m.guide.id: min(_NEAREST, m.score / topical[0].score) for m in topical}
     own = library.matcher.match(question, [last.collection], everything, premises=premises)
     floor = _UNRELATED if len(content_words(question)) > 2 else 0
-    own.sort(key=lambda m: -m.score * (floor + nearness.get(m.guide.id, 0)))
-    return [m for m in own[:3] if floor or nearness.get(m.guide.id, 0) >= _NEIGHBOUR]
+    weight = {m.guide.id: m.score * (floor + nearness.get(m.guide.id, 0)) for m in own}
+    own.sort(key=lambda m: -weight[m.guide.id])
+    close = [m for m in own[:2] if weight[m.guide.id] >= _CLOSE * weight[own[0].guide.id]]
+    return [m for m in close if floor or nearness.get(m.guide.id, 0) >= _NEIGHBOUR]
 
 
 def covers(question: str, guide: Guide) -> bool:

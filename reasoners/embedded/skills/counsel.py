@@ -110,7 +110,7 @@ def _as_follow_up(turn: Turn, library: Library) -> _Reading | None:
         if not matches or not follow_up.covers(question, matches[0].guide):
             return None
     topic = matches[0].guide.title if matches else guide.title
-    return _Reading(f"{topic}: {question}"[:2000], matches, matches[:1], follows=True)
+    return _Reading(f"{topic}: {question}"[:2000], matches, matches, follows=True)
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
@@ -138,11 +138,14 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
         return from_law.answer(*clear)
     if best is None or not matching:
         return _unknown("weak", reading.matches, [o.result.summary for o in seen if not o.result.ok])
+    is_specific = len(words) > 1  # One word is on many pages.
     return from_guide.answer(
         matching[0],
         words,
         rivals=matching[1:],
-        passage=from_passages.aside([p for p in quotes.passages if p.coverage >= _PASSAGE_ADDS]),
+        passage=from_passages.aside(
+            [p for p in quotes.passages if p.coverage >= _PASSAGE_ADDS and is_specific]
+        ),
         caution=say("for_a_home")
         if best.guide.applies_to == "주택" and is_commercial(turn.question)
         else None,
