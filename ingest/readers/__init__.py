@@ -14,7 +14,7 @@ from ingest.readers import limits
 from ingest.readers.archives import check_zip
 from ingest.readers.page import Budget, Page
 
-__all__ = ["SUFFIXES", "Budget", "Page", "load", "read", "read_bytes"]
+__all__ = ["IMAGE_SIGNATURE", "SUFFIXES", "Budget", "Page", "load", "read", "read_bytes"]
 
 log = logging.getLogger("jipsabu.readers")
 
@@ -32,7 +32,7 @@ _READERS = {
 }
 _BY_SUFFIX = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes.split()}
 SUFFIXES = frozenset(_BY_SUFFIX)
-_IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
+IMAGE_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
 _ZIP_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx", "Contents/section0.xml": ".hwpx"}
 _OLE = b"\xd0\xcf\x11\xe0"
 _UNSEEN = re.compile(
@@ -93,7 +93,7 @@ def _format(name: str, data: bytes) -> str:
     suffix = PurePath(name.strip()).suffix.lower()
     if data[:1024].lstrip().startswith(b"%PDF-"):
         return ".pdf"
-    if _IMAGE.match(data):
+    if IMAGE_SIGNATURE.match(data):
         return ".png"
     if data.startswith(b"PK\x03\x04"):
         check_zip(data)
