@@ -70,7 +70,7 @@ def _readings(printer: Printer, seed: int) -> Iterator[tuple[str, Facts]]:
         yield "scan", read_file("a.pdf", scanned(printer, seed))[1]
 
 
-def main(count: int = 100, first: int = 5000) -> None:
+def main(count: int = 50, first: int = 6000) -> None:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for seed in range(first, first + count):
         history = History(seed)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from housing.register.fields import RANK
+from housing.register.fields import RANK, find_date
 from housing.register.model import Cell, Line
 
 
@@ -68,7 +68,8 @@ def lay_out(
 
 def _second_rank(row: Line, cells: list[Cell]) -> bool:
     """Some copies draw no rule between an entry and the next."""
-    return bool(row.cells[0].text and re.fullmatch(RANK, cells[0].text))
+    runs_on = len(cells) == 5 and row.cells[2].text and find_date(cells[2].text)
+    return bool((row.cells[0].text or runs_on) and re.fullmatch(RANK, cells[0].text))
 
 
 def _inner_edges(positions: list[float], printed: list[Glyph], height: float) -> list[float]:

@@ -56,8 +56,10 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
         kind = _kind(row, purpose, moves=bool(moves))
         if kind is None:
             continue
-        right = _right(section, row, kind)
         named = ended.get(row.rank)
+        if row.ocr and named:
+            kind = kind_of(named) or kind  # Struck words are the hardest to recognise.
+        right = _right(section, row, kind)
         by_row = named is not None and (kind_of(named) == kind or not named or row.ocr or kind == UNKNOWN)
         if kind == "신탁":
             by_row = named is not None and bool(re.search("신탁|소유권", named))

@@ -92,7 +92,9 @@ def estimate(house: House, register: Register, rules: Rules) -> Auction | None:
         notes.append(summary)
         row = rows[0] if house.auction_price else rows[PRICE_PERCENTS.index(USUAL_PERCENT)]
         summary = _outcome(row, deposit)
-    unknowns = _unknowns(house, register, senior)
+    unknowns = _unknowns(house, register)
+    if any(right.kind in ("가등기", "가처분", "환매특약", "예고등기") for right in senior):
+        summary = say("title_at_risk", outcome=summary)
     if unknowns:
         summary += say("leaves_out", unknowns=unknowns)
     return Auction(
@@ -114,11 +116,10 @@ def _outcome(row: PayoutRow, deposit: int) -> str:
     return say("gets_part", sold=sold, paid=format_won(row.tenant), lost=format_won(row.lost))
 
 
-def _unknowns(house: House, register: Register, senior: list[Right]) -> str:
+def _unknowns(house: House, register: Register) -> str:
     found = [
         *["압류된 세금"] * any(right.kind == "압류" for right in register.live),
         *["다른 세입자의 보증금"] * (is_shared_house(register) and house.other_deposits is None),
-        *["가등기·가처분의 영향"] * any(right.kind in ("가등기", "가처분") for right in senior),
     ]
     return ", ".join(found)
 

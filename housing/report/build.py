@@ -167,7 +167,7 @@ def _headline(report: Report, house: House) -> list[str]:
         lines.append(f"{unsure}{owner_sentence(register)} {mortgage_sentence(register)}")
     if report.changes:
         lines.append(f"이전 등기부와 비교: {'. '.join(report.changes)}.")
-    if report.auction and report.auction.deposit:
+    if report.auction and register and register.whole:
         lines.append(report.auction.summary)
     elif register and register.whole and report.auction is None:
         lines.append(say("headline_needs_figures"))

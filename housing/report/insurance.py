@@ -52,6 +52,8 @@ def assess(house: House, register: Register, rules: Rules) -> Guarantee:
         checks.append(_check("주택일 것", False, "등기부상 근린생활시설"))
     limit, *by_value = found.tests
     checks.append(_check(*limit))
+    if any(right.kind == "신탁" for right in register.live):
+        clear = None  # Its debts are in the 신탁원부.
     checks += [_check(name, clear if passed else passed, detail) for name, passed, detail in by_value]
     notes = []
     if found.cover and not found.from_official_price and kind not in ("apartment", "officetel"):

@@ -17,6 +17,7 @@ Topic = Literal[
     "rights",
     "other_rights",
     "owner",
+    "property",
     "auction",
     "small_tenant",
     "rank",
@@ -65,7 +66,8 @@ def _focus(report: Report, house: House, topic: Topic) -> tuple[list[str], Seque
         return report.headline, ["의심 포인트", "살아 있는 권리", "경매 때 받을 돈"]
     if topic in ("rights", "other_rights") and register:
         lines = [mortgage_sentence(register), _other_rights(register)]
-        return lines if topic == "rights" else lines[::-1], ["살아 있는 권리"]
+        lines = lines if topic == "rights" else lines[::-1]
+        return [*lines, *filter(None, [report.rights_note])], ["살아 있는 권리"]
     if topic in ("small_tenant", "rank") and report.auction and report.auction.deposit:
         note = report.auction.notes[topic == "small_tenant"]
         return [note, report.auction.summary], ["경매 때 받을 돈"]
@@ -76,6 +78,8 @@ def _focus(report: Report, house: House, topic: Topic) -> tuple[list[str], Seque
         ]
     if topic in ("small_tenant", "rank"):
         topic = "auction"
+    if topic == "property" and register:
+        return [f"{name}: {value}" for name, value in report.property.items()], ["의심 포인트"]
     if topic == "owner" and register:
         about = [
             p.detail

@@ -1,5 +1,6 @@
 import json
 import unicodedata
+from dataclasses import replace
 
 import pytest
 from click.testing import CliRunner
@@ -11,7 +12,9 @@ from core.settings import MAX_UPLOAD_BYTES
 from jipsabu.commands import prices
 from jipsabu.commands.check import command
 from jipsabu.web.report import render_report
+from reasoners.embedded.skills import house_check
 from tests import needs
+from tests.scripted import PASS, routed
 from tools import registry
 from tools.attach import attach
 from tools.charts import to_svg
@@ -69,10 +72,6 @@ def summary(answer):
     return answer["text"].split("\n\n## ")[0]
 
 
-def tools_of(answer):
-    return [step["tool"] for step in answer["steps"] if step.get("tool")]
-
-
 def test_a_register_and_its_follow_ups(say, specimen):
     first = say("이 등기부 안전해요?", specimen("03.pdf"))
     assert first["status"] == "answered" and len(first["report"]["rights"]) == 3
@@ -80,11 +79,11 @@ def test_a_register_and_its_follow_ups(say, specimen):
     assert "4억 1,700만 원" in summary(say("근저당 얼마예요?"))
     assert "5억 2,756만 원 이상" in summary(say("보증금은 1억이에요"))
     priced = say("6억이요")
+    assert priced["report"]["points"][0]["id"] == "overloaded"
     assert "5,340만 원을 배당받고" in summary(priced) and "<svg" in to_svg(priced["chart"])
     assert priced["calculations"][0]["results"]["rows"][2]["tenant"] == 53_400_000
     assert "3,400만 원까지" in summary(say("최우선변제 받을 수 있어요?"))
     assert "선순위 채권" in summary(say("보증보험 가입 돼요?"))
-    assert "check_house" not in tools_of(say("근저당이 뭐예요?"))
 
 
 def test_a_clear_register_is_not_called_safe(say, specimen):
@@ -165,10 +164,17 @@ def test_a_pasted_clause(say, question, verdict):
 
 @pytest.mark.parametrize(
     "question",
-    ["등기부등본 보는 법 알려줘", "전세 보증금을 안전하게 지키는 방법은?", "특약에 뭘 넣어야 해요?"],
+    [
+        "등기부등본 보는 법 알려줘",
+        "근저당이 뭐예요?",
+        "우리 집 보일러가 고장인데 괜찮을까요?",
+        "전세 보증금을 안전하게 지키는 방법은?",
+        "특약에 뭘 넣어야 해요?",
+    ],
 )
-def test_general_questions_are_left_to_the_guides(say, question):
-    assert "check_house" not in tools_of(answer := say(question)) and "올려 주시겠어요" not in answer["text"]
+def test_general_questions_are_left_to_the_guides(turn, question):
+    for case in ({}, {"house": {"files": ["a"]}}):
+        assert house_check.plan(replace(turn, question=question, case=case)) is None
 
 
 def test_a_files_words_stay_text(say):
@@ -208,17 +214,22 @@ def test_the_command(tmp_path):
 
 
 def test_the_price_comes_from_the_buildings_sales(say, specimen, tmp_path):
-    heading = "NO,시군구,번지,본번,부번,단지명,전용면적(㎡),계약년월,계약일,거래금액(만원),층,건축년도,해제사유발생일"
+    heading = "NO,시군구,번지,본번,부번,단지명,전용면적(㎡),계약년월,계약일,거래금액(만원),층,해제사유발생일"
     rows = [
-        f'{n},경기도 수원시 권선구 상상동,629-40,0629,0040,예시마을,64.59,202610,{n},"{price}",{n},2013,-'
+        f'{n},경기도 수원시 권선구 상상동,629-40,0629,0040,예시마을,64.59,202610,{n},"{price}",{n},-'
         for n, price in enumerate(("58,000", "60,000", "65,000"), 1)
     ]
-    (tmp_path / "아파트(매매)_실거래가.csv").write_text("\n".join([heading, *rows]), "cp949")
-    assert (
-        CliRunner().invoke(prices.command, ["add", str(tmp_path / "아파트(매매)_실거래가.csv")]).exit_code
-        == 0
-    )
+    (tmp_path / "아파트(매매).csv").write_text("\n".join([heading, *rows]), "cp949")
+    assert CliRunner().invoke(prices.command, ["add", str(tmp_path / "아파트(매매).csv")]).exit_code == 0
     answer = say("보증금 1억이에요", specimen("03_paste.txt"))
     assert answer["calculations"][0]["inputs"]["price"] == 600_000_000
     assert "같은 건물 실거래 3건" in answer["text"]
     assert "시세를 확인하지 못했습니다" in say("보증금 1억이에요", specimen("04_paste.txt"))["text"]
+
+
+def test_a_model_checks_a_paste_without_repeating_it(model, ask_model):
+    model.on("classify", routed(("check_house", {}))).on("judge", PASS)
+    model.on("compose", "## 핵심 요약\n근저당권의 채권최고액은 2억 4천만 원입니다.")
+    answer = ask_model(MORTGAGED)
+    assert (answer["status"], answer["reasoner"]) == ("answered", "model") and answer["report"]["rights"]
+    assert "다음에 할 일" in model.prompts("compose")[0] and "1234567" not in str(model.prompts())

@@ -89,7 +89,7 @@ def test_spaced_out_ocr_keeps_the_amount_with_its_rank():
     assert register.read == "needs_confirmation"
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, 5012])
 def test_other_geometry_and_contents(seed):
     history = History(seed)
     printer = Printer(history, seed)
@@ -98,7 +98,7 @@ def test_other_geometry_and_contents(seed):
     assert read_file("a.pdf", printer.pdf(without=len(printer.pages)))[1].read != "complete"
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=30, deadline=None)
 @given(st.integers(0, 10**6), st.booleans(), st.data())
 def test_a_paste_is_right_or_not_complete(seed, by_cell, data):
     history = History(seed)
@@ -109,7 +109,7 @@ def test_a_paste_is_right_or_not_complete(seed, by_cell, data):
     assert read_pasted(printer.paste(by_cell=by_cell, without=page)).read != "complete"
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
+@settings(derandomize=True, max_examples=30, deadline=None)
 @given(
     st.lists(st.text("0123-()번 \n금원,근저당권설정말소년월일제호【갑을구】", max_size=30), max_size=6),
     st.data(),

@@ -32,7 +32,6 @@ NOT_RECOGNISED = (
     "올려 주신 내용을 등기부나 임대차계약서로 읽지 못해, 근저당 같은 권리가 있는지 판단할 수 없습니다. "
     "인터넷등기소에서 받은 PDF나, 쪽 전체가 반듯하고 선명하게 나온 사진으로 다시 올려 주세요."
 )
-_IMAGE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
 
 
 class Facts(BaseModel):
@@ -62,7 +61,7 @@ def read_file(name: str, data: bytes) -> tuple[list[str], Facts]:
 
         layer = pdf.text_layer(data, budget)
         picture = lambda index: pdf.render_page(data, index)  # noqa: E731
-    elif _IMAGE.match(data):
+    elif readers.IMAGE_SIGNATURE.match(data):
         from ingest.readers import images
 
         frames = list(images.open_pages(data))

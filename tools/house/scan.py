@@ -44,11 +44,12 @@ def scan_lines(image: Image.Image, page: int, seconds: float) -> list[Line]:
         return []
     snippets: list[_Snippet] = []
     shape: list[int] = []
+    posts: list[tuple[int, int]] = []
     bands = zip([0, *(end for _, end in rules)], [*(start for start, _ in rules), len(grey)], strict=True)
     for top, bottom in bands:
         if bottom - top < 24:
             continue
-        posts = _spans(down[top:bottom].mean(axis=0) > 0.85, gap=12) if top > 0 and bottom < len(grey) else []
+        posts = _posts(down[top:bottom], posts) if top > 0 and bottom < len(grey) else []
         cells = [(left, right) for (_, left), (right, _) in pairwise(posts) if right - left > 60]
         if len(cells) < 3:
             band = grey[top + 2 : bottom - 2].copy()
@@ -67,6 +68,15 @@ def scan_lines(image: Image.Image, page: int, seconds: float) -> list[Line]:
     for snippet, text in zip(snippets, _recognise(snippets, seconds), strict=True):
         lines[snippet.row].cells[snippet.column].add(Cell(text=text, kept="" if snippet.struck else text))
     return [respell(line) for line in lines if line.text]
+
+
+def _posts(down: Mask, above: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """The upright rules of one row. A broken one still counts where it continues the row above."""
+    cover = _thicken(down, 1).mean(axis=0)
+    needed = np.full(len(cover), 0.85)
+    for left, right in above:
+        needed[max(left - 3, 0) : right + 3] = 0.5
+    return [(left + 1, right - 1) for left, right in _spans(cover > needed, gap=12)]
 
 
 def _thicken(mask: Mask, axis: int) -> Mask:

@@ -88,7 +88,7 @@ def _for_clauses(turn: Turn) -> Plan | None:
     asked_for = (turn.pending or {}).get("skill") == "house_check" and (turn.pending or {}).get(
         "needs"
     ) == "clause"
-    names_parties = re.search("임[대차]인[은이의]", turn.question)
+    names_parties = re.search("임[대차]인은", turn.question)
     if not (
         asked_for
         or (_says("review", turn) and (_says("clause", turn) or names_parties))
@@ -135,6 +135,10 @@ def _follow_up(turn: Turn) -> Plan | None:
         )
     if topic is None and _says("asks_safety", turn):
         topic = "points"
+    known = {**turn.case, **args}
+    if topic and args.keys() & {"deposit", "price"} and known.get("deposit") and known.get("price"):
+        # New figures change every part of the report, so it is issued again.
+        return _check(turn, {**args, "lead": topic}, follows=True)
     return _check(turn, {**args, "topic": topic}, follows=True) if topic else None
 
 
