@@ -178,6 +178,7 @@ def _apply(house: House, args: HouseArgs, turn: Turn, kept: Json) -> Json:
         case |= {key: day.isoformat() for key, day in days.items() if day}
         case |= {"address": lease.address} if lease.address and not register else {}
     kept |= {"has_register": bool(register), "unsure": bool(register and register.read != "complete")}
+    kept["has_lease"] = bool(house.lease)
     return {**case, "house": kept}
 
 

@@ -128,6 +128,9 @@ def _follow_up(turn: Turn) -> Plan | None:
         and topic not in ("clauses", "missing_clauses", "lease", "next", "points", "all")
     ):
         return None
+    has_lease = (turn.case.get("house") or {}).get("has_lease", True)
+    if topic in ("clauses", "missing_clauses", "lease") and not has_lease:
+        return None
     # A bare fact continues the check only right after it, and not as part of some other question.
     if topic is None and args and waiting and has_register and not _says("other_subject", turn):
         topic = (
