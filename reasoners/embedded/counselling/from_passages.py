@@ -24,9 +24,8 @@ _A_DAY = re.compile(r"(?:발표|접수|계약|공고|입주|시행|마감|체결
 _A_FIGURE = re.compile("언제|며칠|몇|얼마")
 _CONTENTS_LINE = re.compile(r"[·.…‥]{5,}")
 _BULLET = re.compile(r"^[ㅇ○◯●◦•·□■▌※§*\s]+")
-_NEW_ITEM = re.compile(r"\n(?=\s*(?:[ㅇ○◯●◦•·□■※*\-①-⑳]|\d+[.)]))")
 _COVER_CHARS, _MARGIN_CHARS = 80, 200
-_HEADING_CHARS, _SHORT_ANSWER, _ASIDE_CHARS, _SEQUEL_CHARS = 60, 260, 300, 400
+_SHORT_ANSWER, _ASIDE_CHARS = 260, 300
 _CANDIDATES = 12
 
 
@@ -67,6 +66,7 @@ def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
         if holders and len(word.stem) > 3 and not matcher.knows(word.stem) and content_words(rest):
             found, asked, named = [pair for pair in found if pair[0].source_file in holders], rest, True
     widened = [_widened(turn, evidence, collection) for evidence, collection in found]
+    asked = re.sub(r"몇\s?\S+", "몇", asked)  # The unit in 몇 년이야 is no subject.
     asked += " 언제" if _A_DAY.search(asked) else ""
     quotes = quoting.best_quotes(asked, [evidence.text for evidence in widened], _CANDIDATES)
     if _A_FIGURE.search(asked):
@@ -101,14 +101,7 @@ def aside(passages: Sequence[Passage]) -> tuple[Evidence, str] | None:
 
 
 def _quoted(passage: Passage) -> str:
-    lines = [f"**{quoting.where(passage.evidence)}**", quoting.as_text(passage.quote)]
-    if len(passage.quote) <= _HEADING_CHARS and not re.search(r"[.다요:|]\s|[.다요]$", passage.quote):
-        # A heading matched, and the answer is the list under it.
-        sequel = passage.evidence.text.partition(passage.quote)[2]
-        items = [_BULLET.sub("", item) for item in _NEW_ITEM.split(sequel)]
-        kept = [item for count, item in enumerate(items, 1) if sum(map(len, items[:count])) <= _SEQUEL_CHARS]
-        lines += [f"- {quoting.as_text(item)}" for item in kept if item.strip()]
-    return "\n  ".join(lines)
+    return f"**{quoting.where(passage.evidence)}**\n  {quoting.as_text(passage.quote)}"
 
 
 def _cover(turn: Turn, passage: Evidence, collection: str | None) -> str:

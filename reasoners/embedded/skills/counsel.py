@@ -24,7 +24,7 @@ _RIVAL = 0.83
 """A guide that scores this share of the best one's is shown beside it."""
 _OFFERED = {"weak": 0.17, "forecast": 0.4, "private": 0.3}
 """By the kind of refusal: the score that makes a guide worth suggesting."""
-_WHOLLY, _PASSAGE_MARGIN = 0.8, 0.2
+_WHOLLY, _PASSAGE_MARGIN, _TITLE_BONUS = 0.8, 0.2, 0.25
 _PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
 _ENOUGH_LETTERS = 7
 _RESULTS = 8
@@ -159,6 +159,7 @@ def _words(turn: Turn) -> list[Word]:
 def _apt(turn: Turn, matches: Sequence[Match]) -> list[Match]:
     """Of the best match and its near equals, those that are about the question."""
     words, close = _words(turn), [match for match in matches if match.score >= _RIVAL * matches[0].score]
+    close.sort(key=lambda match: -match.score * (1 + _TITLE_BONUS * fit(words, match.guide.title)))
     return [match for match in close if confidence.answers(turn.question, words, match)][:2]
 
 
@@ -184,7 +185,7 @@ def _document_answers(
     goes_further = any(
         len(w.stem) > 2 and w.stem in quote and not w.terms and w.stem not in guide for w in words
     )
-    return share >= _PASSAGE_ANSWERS and (share >= guide_fit + _PASSAGE_MARGIN or goes_further)
+    return share >= (_PASSAGE_ADDS if goes_further else max(_PASSAGE_ANSWERS, guide_fit + _PASSAGE_MARGIN))
 
 
 def _unknown(kind: str, matches: Sequence[Match], failures: Sequence[str] = ()) -> Draft:
