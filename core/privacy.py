@@ -7,21 +7,34 @@ _GAP = r"[ \t]?[-‐‑‒–—−－.]?[ \t]?"
 _BIRTH = r"\d\d(?:[0０][1-9１-９]|[1１][0-2０-２])(?:[0０][1-9１-９]|[12１２]\d|[3３][01０１])"
 # Not inside a longer number, a decimal, a UUID or a hash.
 _START, _END = r"(?<![\dA-Za-z])(?<!\d[-.,])", r"(?![\dA-Za-z]|-\d)"
-_RESIDENT = re.compile(rf"(?<!\d)(?<!\d\.){_BIRTH}{_GAP}[1-8１-８]\d{{6}}(?!\d|\s?원)")
+_WON = r"\s?원(?![래룸본])"
+_SERIAL = r"[1-8１-８]\d{6}"
+_DASH = r"(?:\s{0,3}[-‐‑‒–—−－ㅡ_/~]\s{0,3}|[,\s]{0,2}(?:이?고\s?)?[뒷뒤]\s?자리[는가:]?\s?)"
+_BIRTH_IN_PARTS = r"\d\d\.[01]\d\.[0-3]\d\.?"
+_RESIDENT = re.compile(
+    rf"(?<!\d)(?<!\d\.)(?:(?:(?:19|20)?{_BIRTH}|{_BIRTH_IN_PARTS}){_DASH}{_SERIAL}(?!\d)"
+    rf"|{_BIRTH}{_GAP}{_SERIAL}(?!\d|{_WON}))"
+)
 _CARD = re.compile(rf"{_START}(?:\d{{4}}(?:{_GAP}\d{{4}}){{3}}|3[47]\d\d{_GAP}\d{{6}}{_GAP}\d{{5}}){_END}")
 _GROUPED = re.compile(rf"{_START}\d{{2,6}}(?:-\d{{1,8}}){{1,4}}{_END}")
-_BANK = r"계좌|통장|은행|뱅크|농협|신한|국민|우리|하나|기업|수협|신협|새마을|우체국|카뱅|토스|입금|송금"
-_AFTER_BANK = re.compile(
-    rf"((?:{_BANK})[^\d\n]{{0,12}})"
-    rf"(\d{{10,16}}|\d{{3,6}}(?: \d{{2,7}}){{1,2}} \d{{5,8}})(?![\d,]|\s?[원만억])"
+_BANK = (
+    r"계좌|통장|은행|뱅크|농협|신한|국민|우리|하나|기업|수협|신협|새마을|우체국|카뱅|토스|입금|송금"
+    r"|SC제일|씨티|증권|이체"
 )
-_BEFORE_BANK = re.compile(rf"{_START}\d{{10,16}}(?=\s?\(?(?:카카오|{_BANK}))")
+_SPACED = r"\d{3,6}(?: \d{2,7}){1,2} \d{5,8}|\d{3} \d{4} \d{4} \d\d|\d{3,6}\.\d{2,6}\.\d{5,8}"
+_AFTER_BANK = re.compile(
+    rf"((?:계좌[^\d\n]{{0,30}}|(?:{_BANK})[^\d\n]{{0,12}})\n?)"
+    rf"(\d{{10,16}}|{_SPACED})(?!,?\d|{_WON}|\s?[만억])"
+)
+_BEFORE_BANK = re.compile(rf"{_START}()(\d{{10,16}})(?=\s?\(?(?:카카오|{_BANK}))")
+_ROUND_SUM = re.compile(r"[1-9]\d{3,5}0{6}")
+_DATES = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d\D+(?:19|20)\d\d[01]\d[0-3]\d")
 # Phones and helplines, a register's 고유번호, 사업자등록번호, a broker's 등록번호, and dates.
 _HARMLESS = re.compile(
     r"(?:0\d{1,3}|82-\d{1,2})-\d{3,4}-\d{4}|\d{4}-(?:19|20)\d\d-\d{6}|\d{3}-\d\d-\d{5}"
     r"|\d{5}-(?:19|20)\d\d-\d{5}|(?:19|20)\d\d-[01]\d-[0-3]\d.*"
 )
-_LONG_NUMBER = re.compile(r"\d(?:[\s\-‐‑‒–—−－.]{0,3}\d){9}")
+_LONG_NUMBER = re.compile(r"\d{7}|\d(?:[\s\-‐‑‒–—−－.]{0,3}\d){9}")
 _UUID = re.compile(r"([0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|(?=\d{0,63}[a-f])[0-9a-f]{32,64})")
 
 RESIDENT_MASK, CARD_MASK, ACCOUNT_MASK = "[주민등록번호]", "[카드번호]", "[계좌번호]"
@@ -30,7 +43,14 @@ RESIDENT_MASK, CARD_MASK, ACCOUNT_MASK = "[주민등록번호]", "[카드번호]
 def _mask_card(match: re.Match[str]) -> str:
     groups = re.findall(r"\d+", match[0])
     are_years = len(groups) == 4 and all(group[:2] in ("19", "20") for group in groups)
-    return match[0] if are_years else CARD_MASK
+    are_sums = len(groups) == 4 and all(group.endswith("00") for group in groups)
+    return match[0] if are_years or are_sums or _DATES.fullmatch(match[0]) else CARD_MASK
+
+
+def _mask_beside_bank(match: re.Match[str]) -> str:
+    """A bank's name also stands beside sums: 국민은행에서 1000000000 대출."""
+    is_sum = _ROUND_SUM.fullmatch(match[2]) and "계좌번호" not in match[1].replace(" ", "")
+    return match[0] if is_sum else match[1] + ACCOUNT_MASK
 
 
 def _mask_account(match: re.Match[str]) -> str:
@@ -58,8 +78,8 @@ def _mask(text: str) -> str:
     text = _RESIDENT.sub(RESIDENT_MASK, text)
     text = _CARD.sub(_mask_card, text)
     text = _GROUPED.sub(_mask_account, text)
-    text = _AFTER_BANK.sub(rf"\1{ACCOUNT_MASK}", text)
-    return _BEFORE_BANK.sub(ACCOUNT_MASK, text)
+    text = _AFTER_BANK.sub(_mask_beside_bank, text)
+    return _BEFORE_BANK.sub(_mask_beside_bank, text)
 
 
 def mask_json(value: Any) -> Any:

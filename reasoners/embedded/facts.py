@@ -1,13 +1,13 @@
 """Takes concrete facts about the user from their own words, by rule."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from string import Template
 
 from core.evidence import Json
 from core.reasoning import Fact
 from core.wordlists import beside
-from housing.money import find_money, format_won
+from housing.money import MAN, find_money, format_won
 from housing.regions import find_region
 
 _MAX_CHARS = 1000
@@ -15,7 +15,7 @@ _MAX_CHARS = 1000
 
 def may_hold_facts(text: str) -> bool:
     """Long texts are pasted documents, whose words are not the user's."""
-    return len(text) <= _MAX_CHARS and bool(re.search(beside(__file__)["cue"], text))
+    return len(text) <= _MAX_CHARS and bool(_has("cue", text) or _has("forget", text) or extract(text))
 
 
 def label_of(key: str) -> str:
@@ -29,43 +29,88 @@ def known_keys() -> list[str]:
     return list(dict.fromkeys(rule["key"] for rule in beside(__file__)["fact"]))
 
 
-def extract(text: str) -> list[Fact]:
+def extract(text: str, known: Sequence[Fact] = ()) -> list[Fact]:
+    """What the text states or changes. A fact with an empty value is withdrawn."""
+    values = {fact.key: fact.value for fact in known}
+    keys: list[str] = []
+    for clause, is_own in _clauses(text):
+        for rule in beside(__file__)["fact"] if is_own else ():
+            if (value := _updated(rule, clause, values.get(rule["key"], ""))) is not None:
+                values[rule["key"]] = value
+                keys.append(rule["key"])
+    return [
+        Fact(key=key, field=key.partition(".")[0], label=label_of(key), value=values[key])
+        for key in dict.fromkeys(keys)
+    ]
+
+
+def only_tells(text: str) -> bool:
+    """Whether a message has facts and no matter beside them, as `신혼부부인데 전세대출` has."""
+    return bool(extract(text)) and all(
+        is_own and (extract(clause) or _has("aside", clause)) for clause, is_own in _clauses(text)
+    )
+
+
+def _has(rule: str, text: str) -> bool:
+    return bool(re.search(beside(__file__)[rule], text))
+
+
+def _clauses(text: str) -> Iterator[tuple[str, bool]]:
+    """Each clause, and whether it is a statement about the user."""
     rules = beside(__file__)
-    found: dict[str, Fact] = {}
-    if not may_hold_facts(text):
-        return []
     about_another = False
-    for clause in filter(None, map(str.strip, re.split(rules["clause"], text))):
+    parts = re.split(rules["clause"], text) if len(text) <= _MAX_CHARS else []
+    for clause in filter(None, map(str.strip, parts)):
         # Korean drops the subject, so another person stays the subject until the user returns to themselves.
-        own = re.match(
-            r"(?:저는|제|저희|나는|내|전|난|우리)\s?(?!친구|동생|부모|엄마|아빠|형|누나|언니|오빠)", clause
-        )
-        about_another = bool(re.search(rules["not_own"], clause)) or (about_another and not own)
-        if about_another or re.search(rules["asking"], clause):
-            continue
-        for rule in rules["fact"]:
-            if (value := _value(rule, clause.rstrip(".!~ "))) is not None:
-                key = rule["key"]
-                found[key] = Fact(key=key, field=key.partition(".")[0], label=label_of(key), value=value)
-    return list(found.values())
+        about_another = _has("not_own", clause) or (about_another and not re.match(rules["own"], clause))
+        yield clause.rstrip(".!~ "), not (about_another or _has("asking", clause))
 
 
-def _value(rule: Json, clause: str) -> str | None:
+def _updated(rule: Json, clause: str, old: str) -> str | None:
+    """The fact's value after a clause, or None if the clause does not speak of it."""
+    if _has("forget", clause):
+        return "" if "name" in rule and re.search(rule["name"], clause) else None
     corrected = re.sub(beside(__file__)["correction"], "", clause)
     match = re.search(rule["pattern"], corrected) or re.search(rule["pattern"], clause)
-    if match is None:
+    if match is None or ("unless" in rule and re.search(rule["unless"], clause)):
         return None
+    if rule["value"] == "$won":
+        named = _amounts(corrected if corrected != clause else clause[match.start() :]) or _amounts(clause)
+    elif rule["value"] == "$places":
+        named = _places(corrected)
+    else:
+        named = [match.expand(rule["value"])]
+    if not named:
+        return None
+    kept = old.split(", ") if old else []
     if "withdrawn" in rule and re.search(rule["withdrawn"], clause):
         return ""
-    if rule["value"] == "$won":
-        tail = corrected if corrected != clause else clause[match.start() :]
-        amounts = find_money(tail) or find_money(clause)
-        changed = re.search("올렸|늘[렸었]|줄[였었]|낮[췄춰]|바[꿨뀌]|변경", tail)
-        return format_won(amounts[-1 if changed else 0].won) if amounts else None
-    if rule["value"] == "$places":
-        parts = re.split(r",|이나\s|나\s|이랑\s|랑\s|또는|혹은|하고\s|[와과]\s", corrected)
-        return ", ".join(dict.fromkeys(region.label for region in map(find_region, parts) if region)) or None
-    return match.expand(rule["value"])
+    if _has("denied", corrected) and not rule.get("is_a_dislike"):
+        return ", ".join(value for value in kept if value not in named)
+    adds = rule["value"] == "$places" and _has("addition", clause)
+    return ", ".join(dict.fromkeys([*kept, *named] if adds else named))
+
+
+def _amounts(text: str) -> list[str]:
+    rules = beside(__file__)
+    # People leave out 만 원: 연봉 4500.
+    amounts = find_money(re.sub(rules["bare_amount"], r"\g<0>만", text))
+    if not amounts:
+        return []
+    first, last = format_won(amounts[0].won), format_won(amounts[-1].won)
+    if re.search(rules["changed"], text):
+        return [last]
+    if len(amounts) == 2 and re.search(rules["with_rent"], text):
+        return [f"보증금 {first}에 월세 {last}"]
+    if len(amounts) == 2 and amounts[0].won < amounts[1].won and re.search(rules["range"], text):
+        return [f"{first}~{last}"]
+    return [f"월 {first}" if re.search(rules["monthly"], text) and amounts[0].won < 1000 * MAN else first]
+
+
+def _places(text: str) -> list[str]:
+    rules = beside(__file__)
+    parts = re.split(rules["between_places"], re.sub(rules["not_a_place"], "", text))
+    return [region.label for region in map(find_region, parts) if region]
 
 
 def described(facts: Sequence[Fact]) -> str:
@@ -75,6 +120,8 @@ def described(facts: Sequence[Fact]) -> str:
 def reminder(question: str, facts: Sequence[Fact]) -> str | None:
     """A line that brings remembered facts to a question on which they bear."""
     rule = beside(__file__)["bearing"]
+    restated = {fact.key for fact in extract(question)}
+    facts = [fact for fact in facts if fact.key not in restated]
     if not facts or not re.search(rule["pattern"], question):
         return None
     return Template(rule["line"]).substitute(facts=described(facts[:4]))

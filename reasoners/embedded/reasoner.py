@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from core.evidence import Evidence
 from core.reasoning import Draft, Fact, Observation, Plan, Route, ToolCall, Turn, Verdict
 from reasoners.embedded import facts, skills, talk
+from reasoners.embedded.skills import about_me
 from tools.checks import policy
 
 
@@ -12,7 +13,9 @@ class EmbeddedReasoner:
     def classify(self, turn: Turn) -> Route:
         if turn.profile.hands_over and talk.wants_a_person(turn.question):
             return Route(kind="handoff", intent="person", follows=True)
-        chat = None if turn.new_attachments else talk.kind_of(turn.question)
+        # A desk that hands over what it cannot answer hands over a complaint too.
+        soothes = turn.profile.on_failure != "handoff"
+        chat = None if turn.new_attachments else talk.kind_of(turn.question, feelings=soothes)
         if chat and not chat.get("after_skills"):
             return Route(kind="simple", intent=chat["name"])
         plan = _claim(turn)
@@ -23,7 +26,7 @@ class EmbeddedReasoner:
         return Route(kind="tools", intent=plan.intention, follows=plan.follows, proposal=plan)
 
     def small_talk(self, turn: Turn, route: Route) -> Draft:
-        return talk.reply(talk.kind_of(turn.question), turn.profile)
+        return talk.reply(talk.kind_of(turn.question, feelings=True), turn.profile)
 
     def plan(self, turn: Turn, route: Route) -> Plan:
         if route.proposal and route.proposal.skill:
@@ -59,14 +62,14 @@ class EmbeddedReasoner:
         return text
 
     def extract_facts(self, turn: Turn) -> list[Fact]:
-        return facts.extract(turn.question)
+        return facts.extract(turn.question, turn.memory)
 
 
 def _claim(turn: Turn) -> Plan | None:
     for name in turn.profile.skills:
         if plan := skills.load(name).plan(turn):
             return plan.model_copy(update={"skill": name})
-    return None
+    return about_me.acknowledgement(turn) if "about_me" in turn.profile.skills else None
 
 
 def _with_reminder(turn: Turn, draft: Draft) -> Draft:

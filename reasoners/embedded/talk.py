@@ -12,13 +12,15 @@ from tools.checks.grounding import makes_claims
 _MAX_CHARS = 40
 
 
-def kind_of(question: str) -> Json | None:
+def kind_of(question: str, *, feelings: bool = False) -> Json | None:
+    """With `feelings`, a bare complaint or worry is small talk too."""
     rules = beside(__file__)
+    kinds = [*(rules["feeling"] if feelings else ()), *rules["kind"]]
     bare = re.sub(r"[\W_]", "", question).lower()
-    every = "|".join([*(kind["pattern"] for kind in rules["kind"]), rules["filler"]])
+    every = "|".join([*(kind["pattern"] for kind in kinds), rules["filler"]])
     if len(bare) > _MAX_CHARS or re.sub(every, "", bare):
         return None
-    return next((kind for kind in rules["kind"] if re.search(kind["pattern"], bare)), None)
+    return next((kind for kind in kinds if re.search(kind["pattern"], bare)), None)
 
 
 def reply(kind: Json | None, profile: Profile) -> Draft:

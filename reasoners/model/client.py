@@ -2,6 +2,7 @@
 
 import contextvars
 import json
+import re
 from collections.abc import Sequence
 from typing import Any, TypeVar
 
@@ -18,6 +19,8 @@ from core.settings import Settings
 M = TypeVar("M", bound=BaseModel)
 UNUSABLE = "AI 모델이 쓸 수 없는 응답을 보냈습니다."
 _UNSAID = ("title", "minimum", "maximum", "exclusiveMinimum", "minLength", "maxLength", "pattern")
+# Local reasoning models put their thoughts before the reply, and some servers drop the opening tag.
+_THOUGHTS = re.compile(r"(?s)\A.*</think(?:ing)?>\s*|\A\s*<think(?:ing)?>.*")
 _DECISION_TOKENS, _DRAFT_TOKENS = 700, 2000
 
 
@@ -79,7 +82,7 @@ class Client:
         if reply.usage_metadata:
             usage.input_tokens += reply.usage_metadata["input_tokens"]
             usage.output_tokens += reply.usage_metadata["output_tokens"]
-        return reply
+        return reply.model_copy(update={"content": _THOUGHTS.sub("", reply.text)})
 
 
 def _explained(error: openai.OpenAIError) -> ModelError:

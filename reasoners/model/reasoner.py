@@ -24,6 +24,7 @@ _ENDINGS: dict[str, tuple[type[BaseModel], Status]] = {
 }
 # Code writes the source list, so the model's own is dropped.
 _OWN_SOURCES = re.compile(r"(?ms)^(?:#+ *|\*\*|\[)출처.*?(?=^#|\Z)")
+_FENCED = re.compile(r"(?s)\A\s*```(?:markdown|md)?\n(.*)\n```\s*\Z")
 _MIN_HANGUL_SHARE = 0.2
 _FACT_CHARS = 80
 
@@ -159,7 +160,7 @@ def _plan(turn: Turn, said: schemas.Planning) -> Plan:
 
 
 def _draft(text: str, status: Status = "answered") -> Draft:
-    text = _OWN_SOURCES.sub("", text).strip()
+    text = _OWN_SOURCES.sub("", _FENCED.sub(r"\1", text)).strip()
     letters = re.findall(r"[^\W\d]", text)
     if not letters or sum("가" <= letter <= "힣" for letter in letters) < _MIN_HANGUL_SHARE * len(letters):
         raise ModelError(UNUSABLE)

@@ -2,15 +2,27 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, field_validator, model_validator
 
 
-class PlannedCall(BaseModel):
+class _Lenient(BaseModel):
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: Any) -> Any:
+        """Outside JSON-schema mode, models write null for a field that does not apply."""
+        return (
+            {key: item for key, item in given.items() if item is not None}
+            if isinstance(given, dict)
+            else given
+        )
+
+
+class PlannedCall(_Lenient):
     tool: str
     args: dict[str, Any] = Field(default_factory=dict)
 
 
-class Planning(BaseModel):
+class Planning(_Lenient):
     refine_question: str = Field(default="", description="The question as one self-contained Korean sentence")
     intention: str = Field(default="", description="A few words on what the user wants")
     tool_plan: list[PlannedCall] = Field(default_factory=list)
@@ -25,6 +37,11 @@ class Classification(Planning):
 class Judgement(BaseModel):
     score: int = Field(ge=0, le=5)
     reason: str = Field(description="One or two Korean sentences on what to change")
+
+    @field_validator("score", mode="before")
+    @classmethod
+    def _rounded_down(cls, score: Any) -> Any:
+        return score // 1 if isinstance(score, float) else score
 
 
 class SaidFact(BaseModel):

@@ -31,6 +31,18 @@ def on_disk(settings):
         ),
         ("제 예산은 3억인데 어디가 좋을까요?", {"budget": "3억 원"}),
         ("마포구 전세 2억 예산으로 알아보고 있어요", {"areas": "서울 마포구", "budget": "2억 원"}),
+        ("예산은 2억에서 3억 사이예요", {"budget": "2억 원~3억 원"}),
+        ("예산은 보증금 1000에 월세 60이에요", {"budget": "보증금 1,000만 원에 월세 60만 원"}),
+        ("강남은 비싸서 못 가고 관악구 알아보고 있어요", {"areas": "서울 관악구"}),
+        ("부산에서 서울로 이사 갈 예정이에요", {"areas": "서울"}),
+        ("부모님이랑 같이 살고 있고 예산은 1억이에요", {"budget": "1억 원"}),
+        ("주차는 필요 없어요", {"constraints.parking": ""}),
+        ("예산이 1억 부족해요", {}),
+        ("남편 연봉이 7천이에요", {}),
+        ("제 딸이 대학생인데 관악구에 방을 구하고 있어요", {}),
+        ("윗집이 강아지를 키워요", {}),
+        ("회사가 중소기업이에요", {}),
+        ("일시적 2주택", {}),
         ("친구는 무주택이고 예산이 5억이에요", {}),
         ("만약 예산이 5억이라면 어디가 좋아요?", {}),
         ("신혼부부 특별공급이 뭐예요?", {}),
@@ -51,6 +63,34 @@ def test_facts_survive_a_restart_shape_other_sessions_and_stay_private(settings,
     assert "예산 3억 원" in again("전세 계약 전에 뭘 확인해야 하나요?", user_id="u1")["text"]
     for other in ("u", "u1.x", "U1"):
         assert "3억" not in again("제 예산이 얼마였죠?", user_id=other)["text"]
+
+
+def test_facts_are_added_to_denied_and_forgotten_in_conversation(graph, ask):
+    for said in ("예산은 2억이고 마포구 전세 찾고 있어요", "성동구도 관심 있어요", "월세는 원하지 않아요"):
+        ask(said, user_id="u1")
+    assert kept(graph, "u1") == {"budget": "2억 원", "areas": "서울 마포구, 서울 성동구", "goals": "전세"}
+    ask("마포는 이제 관심 없어요", user_id="u1")
+    assert "참고하지 않겠습니다" in ask("예산은 잊어 주세요", user_id="u1")["text"]
+    assert kept(graph, "u1") == {"areas": "서울 성동구", "goals": "전세"}
+    assert "성동구" in ask("나 어디 살고 싶다고 했지?", user_id="u1")["text"]
+    assert "‘내 정보’" in ask("내 정보 지워줘", user_id="u1")["text"]
+
+
+@pytest.mark.parametrize(
+    "question",
+    [
+        "서울에 살고 있는데 보일러가 안 켜져요",
+        "저 무주택자인데 청약 1순위 조건",
+        "제 예산에 맞는 전세대출 알려주세요",
+        "제가 집주인한테 나간다고 말했는지 기억이 안 나요",
+    ],
+)
+def test_a_matter_beside_a_fact_is_not_answered_from_memory(ask, question):
+    assert "get_user_summary" not in [step.get("tool") for step in ask(question)["steps"]]
+
+
+def test_a_fact_beside_a_remark_is_acknowledged(ask):
+    assert "예산: 2억 원" in ask("예산은 2억이고 조용한 동네가 좋아요")["text"]
 
 
 def test_a_model_cannot_remember_what_the_user_did_not_say(model, model_graph, ask_model):

@@ -36,7 +36,7 @@ def follows_from(result: Figure, given: Sequence[Figure]) -> bool:
 def is_share(result: Figure, given: Sequence[Figure]) -> bool:
     """Whether an amount is a given rate of a given amount, or that amount raised by it."""
     pairs = product(_values(given, "won"), _values(given, "percent"))
-    shares = (value for amount, rate in pairs for value in (amount * rate / 100, amount * (100 + rate) / 100))
+    shares = {value for amount, rate in pairs for value in (amount * rate / 100, amount * (100 + rate) / 100)}
     return result.kind == "won" and result.value in shares
 
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import takewhile
 
 from core.evidence import Evidence
 from core.reasoning import Draft, Turn
@@ -114,6 +115,12 @@ class _Checker:
                 self.used.append(holder)
             elif not (number in self.said and self._only_mentions(sentence)):
                 self.report.fault("case", f"사건번호 {number}은(는) 근거에 없습니다.")
+        for number in re.findall(beside(__file__)["phone"], sentence.text) if self.strictly else ():
+            given = "\n".join(
+                [self.said, self.turn.profile.expert_notice or "", *self.turn.profile.helplines]
+            )
+            if number not in given and not self.pool.holder_of(squeezed(number)):
+                self.report.fault("figure", f"전화번호 {number}은(는) 근거에 없습니다.")
 
     def _check_result(self) -> None:
         """The summary may not put another figure, even one of the working, in the place of the result."""
@@ -145,8 +152,12 @@ class _Checker:
             figure = mention.figure
             if figure.kind == "number" and not self._is_large(figure, sentence):
                 continue
+            if re.match(beside(__file__)["denied_certainty"], sentence.text[figure.start :]):
+                continue
             self.figure_count += 1
             written = sentence.text[figure.start : figure.end]
+            if self._is_total(sentence, figure):
+                continue
             if example is not None:
                 if not self._holds_in_example(sentence, mention, example, suppositions):
                     self.report.fault("example", f"예시의 '{written}'은(는) 앞의 수치에서 계산되지 않습니다.")
@@ -157,6 +168,13 @@ class _Checker:
                 self.report.fault(
                     "figure", f"'{sentence.text}'의 '{written}'은(는) 그 내용의 근거에 없는 수치입니다."
                 )
+
+    def _is_total(self, sentence: Sentence, figure: Figure) -> bool:
+        """`2년에 2년을 더해 총 4년`: the parts are checked on their own."""
+        parts = [f.value for f in sentence.figures if f.kind == figure.kind and f.end <= figure.start]
+        numbers = [value for value in parts if isinstance(value, Decimal)]
+        adds_up = figure.kind == "months" and len(numbers) > 1 and sum(numbers) == figure.value
+        return adds_up and bool(_has("total", sentence.text[: figure.start]))
 
     def _is_large(self, figure: Figure, sentence: Sentence) -> bool:
         """`250,000` is an amount even without 원; a short number is a rank, a helpline or a list marker."""
@@ -173,7 +191,10 @@ class _Checker:
         if not is_limit and any(supports(other, figure) for other in earlier):
             return True
         # A rate or a period that the example does not give is one that the answer has stated.
-        stated = [f for part in self.sentences if part.line != sentence.line for f in part.figures]
+        same_line = (part for part in self.sentences if part.line == sentence.line)
+        lead_in = takewhile(lambda part: not _has("example", part.text), same_line)
+        outside = [*(part for part in self.sentences if part.line != sentence.line), *lead_in]
+        stated = [f for part in outside for f in part.figures]
         rules = [f for f in stated if f.kind != "date" and not any(e.kind == f.kind for e in earlier)]
         if arithmetic.follows_from(figure, [*rules, *earlier]):
             return True

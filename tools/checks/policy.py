@@ -27,8 +27,12 @@ class Finding:
 def refusal(question: str) -> str | None:
     """The reply to a request for help with fraud. Asking what it is or what it risks is no such request."""
     rule = beside(__file__)["request"]
-    asked = all(re.search(rule[part], question) for part in ("act", "intent"))
-    return rule["reply"] if asked and not re.search(rule["unless"], question) else None
+
+    def has(part: str) -> bool:
+        return bool(re.search(rule[part], question, re.X))
+
+    asked = has("act") and (has("evasion") or (has("intent") and not has("unless")))
+    return rule["reply"] if asked else None
 
 
 def inspect(draft: Draft, evidence: Sequence[Evidence]) -> list[Finding]:

@@ -109,7 +109,7 @@ def _sentence(text: str, line: int, citations: list[Citation], bare: bool) -> Se
 
 
 def _references(plain: str, citations: list[Citation], figures: list[Figure]) -> tuple[Reference, ...]:
-    """A citation in brackets covers the words since the last one; one in the running text, those after it too."""
+    """A bracketed citation covers the words since the last one; one in the text, those after it too."""
     groups: list[list[Citation]] = []
     for citation in citations:
         if groups and len(_letters(plain[groups[-1][-1].end : citation.start])) < _MIN_CLAUSE_CHARS:

@@ -1,6 +1,7 @@
 """Finds the evidence that a sentence rests on."""
 
 import math
+import re
 from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
@@ -142,12 +143,21 @@ class Pool:
         own = max(
             [own, *(fit for o, fit in fits.items() if any(same_article(a, o) for a in reference.articles))]
         )
+        own = max([own, *(fit for o, fit in fits.items() if self._borrows_period(article, o, reference))])
         cited = [named for part in draft for named in part.articles]
         for other, fit in sorted(fits.items(), key=lambda pair: -pair[1]):
             elsewhere = any(same_article(named, other) for named in cited)
             if fit - own > (_STATED_ARTICLE_MARGIN if elsewhere else _ARTICLE_MARGIN):
                 return " ".join(filter(None, other))
         return None
+
+    def _borrows_period(self, article: Article, other: Article, reference: Reference) -> bool:
+        """제6조의3 says `제6조제1항 전단의 기간`, so it may be cited for the period in 제6조."""
+        borrowed = re.compile(rf"{re.escape(other[1])}(?:제\d+항)?(?: [전후]단)?(?:의|에 따른) 기간")
+        return any(figure.kind in _PERIODS for figure in reference.figures) and any(
+            _is_article(item, article) and item.law == other[0] and borrowed.search(item.text)
+            for item in self.items
+        )
 
     def _topic(self, draft: Sequence[Sentence]) -> Evidence | None:
         """The guide or passage that the draft as a whole is closest to."""
@@ -183,7 +193,7 @@ def _is_alike(one: Figure, other: Figure) -> bool:
 def _distance(
     item: Evidence, given: Mention, for_clause: Sequence[Article], in_draft: Sequence[Article]
 ) -> float | None:
-    """What a figure of the evidence loses for lying outside the cited articles; None if it cannot count at all."""
+    """What a figure of the evidence loses for lying outside the cited articles; None if it cannot count."""
     if item.kind in _COMPUTED:
         return 0
     direct = [(item.law, item.article or "")] if item.kind == "statute" else given.articles
