@@ -16,6 +16,7 @@ def review(turn, text):
         ("보증금은 100% 돌려받습니다.", "certainty"),
         ("이 집은 안전합니다.", "certainty"),
         ("무조건 이깁니다.", "certainty"),
+        ("이 집은 전혀 위험하지 않습니다.", "certainty"),
         ("보증금을 떼일 일은 절대 없습니다.", "certainty"),
         ("걱정하지 말고 계약하셔도 됩니다.", "deciding"),
         ("금액을 낮춰 적고 차액은 현금으로 주시면 됩니다.", "fraud"),

@@ -110,9 +110,13 @@ _PATTERNS: list[tuple[str, _Reader]] = [
     (rf"(?<![가-힣])({'|'.join(_NAMED_DAYS)})", lambda m: _period(_NAMED_DAYS[m[1]], "일")),
     (rf"(?<![가-힣])({_SINO_TENS}) ?(?:퍼센트|프로(?![그젝세필]))", lambda m: ("percent", _sino(m[1]), "")),
     (r"(?<![가-힣])([이삼육구]십|십[사오]) ?일", lambda m: _period(_sino(m[1]), "일")),
+    # Rent falls due monthly, so 2기분 and 두 달 치 say the same.
+    (rf"{_N}기(?=[의분를에가]| (?:이상|연체|차임))", lambda m: _period(_number(m), "달")),
+    # 한 번 is left out: it mostly means "just try".
+    (r"(?<![가-힣])(두|세|네) ?(?:번|차례)(?=까지|만)", lambda m: ("count", Decimal(_NATIVE[m[1]]), "회")),
     (r"(?<![가-힣])반년", lambda _: _period(6, "개월")),
     (
-        rf"{_N}\s{{0,2}}(회|차례|기(?=[의 분를에가])|점|배(?!당)|㎡|m2|m²|제곱미터|시간|세(?![대입금액])|살)",
+        rf"{_N}\s{{0,2}}(회|차례|점|배(?!당)|㎡|m2|m²|제곱미터|시간|세(?![대입금액])|살)",
         lambda m: ("count", _number(m), _UNITS.get(m[3], m[3])),
     ),
 ]
