@@ -2,7 +2,7 @@
 
     python -m bench.numbers [FILE ...] [--verbose]
 
-Without a file it runs the shared development set and every round in `bench/data/numbers/`.
+Without a file it runs the shared development set and every file in `bench/data/numbers/`.
 """
 
 import json

@@ -84,7 +84,12 @@ def _gazetteer() -> _Gazetteer:
         for district in parts.get("districts", "").split():
             add(Region(province, "", f"{district}구"), district, f"{district}구")
     for province, parts in data["provinces"].items():
-        add(Region(province), province, f"{province}시", *parts["aliases"])
+        # 서울시 is the whole of 서울, but 제주시 is one of two cities in 제주.
+        if province in parts.get("cities", "").split():
+            del names[province]
+        else:
+            add(Region(province), f"{province}시")
+        add(Region(province), province, *parts["aliases"])
     for name, path in data["places"].items():
         add(Region(*path.split("/")), name)
     names["광주"].reverse()  # Said alone, it is the metropolitan city; 광주시 is the one in 경기.

@@ -34,8 +34,6 @@ def named(text: str) -> list[District]:
     if region is None:
         return []
     label = " ".join(filter(None, (region.province, region.city, region.district)))
-    if label == "제주" and "제주시" in text:
-        label = "제주 제주시"  # The gazetteer reads it as the province, as it does 서울시.
     same = [district for district in by_code().values() if district.label == label]
     return same or [d for d in by_code().values() if d.label.startswith(f"{label} ") and not d.successors]
 

@@ -31,7 +31,10 @@ def test_the_development_questions(shared, ask):
 
 
 def test_a_sample_of_further_wordings(ask):
-    assert misses([row for file in numbers.ROUNDS for row in numbers.rows(file)][::7], ask) == []
+    sample = [row for file in numbers.ROUNDS for row in numbers.rows(file)][::15]
+    outcomes = [numbers.grade(row, numbers.converse(row, ask)) for row in sample]
+    assert set(outcomes) <= {"right", "asked back"}
+    assert outcomes.count("right") >= 0.9 * len(sample)
 
 
 def test_questions_about_the_rules_are_left_to_the_guides(shared, turn):

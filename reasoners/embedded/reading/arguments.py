@@ -10,9 +10,10 @@ from reasoners.embedded.reading import household
 from reasoners.embedded.reading.mention import Kind
 from reasoners.embedded.reading.message import Message, settle
 from reasoners.embedded.reading.terms import lease_terms
-from reasoners.embedded.reading.vocabulary import has, words
+from reasoners.embedded.reading.vocabulary import cue, has, words
 
 _HIGHEST_UNLABELLED_FEE = 30_000_000
+_LOWEST_UNLABELLED_DEPOSIT = 1_000_000
 _LOWEST_JEONSE = 30_000_000
 
 
@@ -86,9 +87,11 @@ def _brokerage(message: Message, args: Json, known: Json) -> None:
     loose = [
         m
         for m in message.all("money", "home") or message.all("money", "")
-        if m not in fees or not args["asked_fee"]
+        if (m not in fees or not args["asked_fee"]) and m.value >= _LOWEST_UNLABELLED_DEPOSIT
     ]
     deal = args["deal"]
+    if deal == "sale" and any(m.mode == "final" for m in [*loose, *message.all("money", "price")]):
+        args["deposit"] = None  # The sitting tenant's deposit, beside the price that was agreed.
     bought = deal == "sale" and args["deposit"] is None and (args["price"] or loose)
     if args["monthly_rent"] and not bought:
         deal = "monthly"
@@ -119,7 +122,9 @@ def _renewal(message: Message, args: Json, known: Json) -> None:
         args["lease_end"] = (
             ahead[0]
             if len(loose) == len(ahead) == 1
-            and has(r"만기|만료|종료|끝|까지\s*(계약|전세)|^\D{0,4}\d", message.text)
+            and has(
+                r"만기|만료|종료|끝|까지\s*(계약|전세)|^\D{0,4}\d|일(이?요|이에요|입니다)?$", message.text
+            )
             else None
         )
     term = [
@@ -136,6 +141,12 @@ def _opposability(message: Message, args: Json, known: Json) -> None:
     reports = message.all("date", "resident_report")
     if reports and not (args["move_in"] or known) and message.written[reports[0]].weekday is not None:
         args["resident_report"] = None  # 금요일에 전입하면: any Friday, a question about the rule.
+    moves = message.all("date", "move_in")
+    if len(moves) > 1 and (report := args["resident_report"]) and all(m.value <= report for m in moves):
+        # Whichever day was the handover, the later 전입 decides.
+        for move in moves:
+            move.used = True
+        args["move_in"] = args["move_in"] or max(m.value for m in moves)
     if message.flag("all_on_one_day") and bool(args["move_in"]) != bool(args["resident_report"]):
         args["move_in"] = args["resident_report"] = args["move_in"] or args["resident_report"]
 
@@ -148,7 +159,9 @@ def _lease_report(message: Message, args: Json, known: Json) -> None:
 
 def _guarantee(message: Message, args: Json, known: Json) -> None:
     claims = message.all("money", "senior")
-    if not claims and not has("전세\\s*(자금\\s*)?대출|버팀목|(제|내)\\s*대출", message.text):
+    if len(claims) > 1:
+        claims = [m for m in claims if m.mode != "from"]
+    if not claims and not cue("own_loan").search(message.text) and not message.flag("no_mortgage"):
         claims = message.all("money", "loan")
     # 채권최고액 is what counts, and the loan behind it is the same debt.
     registered = [
@@ -156,6 +169,8 @@ def _guarantee(message: Message, args: Json, known: Json) -> None:
     ]
     if registered and not has("[12]\\s*순위|두\\s*[개건]|2\\s*[개건]", message.text):
         claims = registered
+    for claim in claims:
+        claim.used = True
     args["senior_claims"] = sum(m.value for m in claims) if claims else None
     if message.flag("no_mortgage") and (not claims or has("말소", message.text)):
         args["senior_claims"] = 0
@@ -172,6 +187,10 @@ def _small_deposit(message: Message, args: Json, known: Json) -> None:
         args["deposit"] = bare[0].value
     if mortgages := [m.value for m in message.all("date", "mortgage_date") if m.role == "mortgage_date"]:
         args["mortgage_date"], args["no_mortgage"] = min(mortgages), None
+    elif has("근저당.{0,4}(두|세|2|3)_[개건]", message.text):
+        for day in (days := message.all("date", "")):
+            day.used = True
+        args["mortgage_date"] = min((day.value for day in days), default=None)
     elif not known and not has("근저당|저당|담보|대출|융자", message.text):
         args["mortgage_date"] = None
 
@@ -195,7 +214,9 @@ def _loan_payment(message: Message, args: Json, known: Json) -> None:
             message.one("money", "deposit") if args["method"] == "interest_only" else None
         )
     if args["months"] is None and has("고정|혼합|주기", message.text):
-        args["months"] = max((m.value for m in message.all("months", "")), default=None)
+        for period in (periods := message.all("months", "")):
+            period.used = True
+        args["months"] = max((period.value for period in periods), default=None)
     if args["method"] is None and args["months"] is None and not known and has("이자", message.text):
         args["method"] = "interest_only"
     if args["method"] == "interest_only" and has("이자만", message.text) and args["grace_months"]:

@@ -10,6 +10,7 @@ from reasoners.embedded.reading.mention import Mention
 from reasoners.embedded.reading.vocabulary import cue, words
 
 _TENSE_REACH = 16
+_PLANNED_MONTHS = 5
 _YEARS = {"내후년": 2, "내년": 1, "올해": 0, "금년": 0, "올": 0, "재작년": -2, "작년": -1, "지난해": -1}
 _MONTHS = {"다다음": 2, "다음": 1, "담": 1, "이번": 0, "지난": -1, "저번": -1}
 _DAYS = {"그저께": -2, "그제": -2, "엊그제": -2, "어제": -1, "오늘": 0, "내일": 1, "낼모레": 2, "모레": 2}
@@ -126,6 +127,9 @@ def complete(written: Written, role: str, rest: str, previous: str | None, today
     if role == "lease_end":
         past = bool(cue("ended").match(rest))
     future = not past and (role == "lease_end" or (tense is not None and tense.start() < _TENSE_REACH))
+    if future and role != "lease_end" and written.month and cue("past").search(rest):
+        # The tenses disagree, and a move is seldom told in the past tense half a year ahead.
+        future = (written.month - today.month) % 12 <= _PLANNED_MONTHS
     if written.weekday is not None:
         ahead = (written.weekday - today.weekday()) % 7
         return (today + timedelta(days=ahead - 7 if past and ahead else ahead)).isoformat()

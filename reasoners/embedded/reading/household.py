@@ -27,6 +27,33 @@ def bare_count(text: str) -> int | None:
     return _count(found[0]) if found else None
 
 
+def people(text: str) -> int | None:
+    """The one head count in a correction: 둘째가 태어나서 3명이에요."""
+    found = _find("people", text)
+    if len(found) != 1 or _find("not_the_total", text):
+        return None
+    return max(0, (_count(found[0]) or 0) - bool(_find("with_self", text)))
+
+
+def dependants_in_doubt(text: str) -> bool:
+    """Relatives were counted one by one, and something is said that the count cannot have weighed."""
+    if _find("dependants", text) or _find("no_dependants", text) or (counted := dependants(text)) is None:
+        return False
+    return bool(_find("may_not_count", text)) or any(
+        (_count(match) or 0) - 1 > counted for match in _find("people", text)
+    )
+
+
+def homes_in_doubt(text: str) -> bool:
+    """Homes are counted more than once, or some are gone or someone else's."""
+    text = _pattern("not_mine").sub(" ", text)
+    if _find("homes_after", text):
+        return False
+    owned = _find("homes_owned", text)
+    counts = _find("homes_counted", text)
+    return len(counts) > 1 or bool((owned or counts) and _find("homes_may_not_count", text))
+
+
 def age(text: str) -> int | None:
     ages = [years for match in _find("age", text) if (years := _count(match) or 0) >= 19]
     return ages[0] if len(set(ages)) == 1 else None

@@ -42,7 +42,7 @@ def label(text: str, mentions: Sequence[Mention]) -> None:
         after = [item for item in fitting if mention.end <= item.start and item.end <= right]
         if chosen := _choose(text, mention, before, after, following):
             taken.add(chosen)
-            mention.roles = [chosen.role]
+            mention.roles, mention.label_follows = [chosen.role], chosen.start >= mention.end
             if cue("monthly_outgoing").search(text[max(0, mention.start - 16) : mention.start]):
                 mention.roles = ["other"]  # 이자는 월 68, 할부 월 45
         elif (

@@ -18,6 +18,9 @@ class Mention:
     """How it is used: a key of `modes` in `cues.toml`."""
     weak: bool = False
     """A bare number or a word such as 오늘, which counts only beside its label."""
+    label_follows: bool = False
+    used: bool = False
+    """It went into an argument whose value is not its own: a sum or a change."""
 
     @property
     def role(self) -> str:

@@ -48,6 +48,12 @@ class Message:
         rest = self.text[mention.end :]
         return dates.complete(self.written[mention], role or mention.role, rest, previous, self.today)
 
+    def reread_as_date(self, mention: Mention, written: dates.Written) -> None:
+        """In reply about a date, 5.22 is no rate and 28년 no period."""
+        self.written[mention] = written
+        mention.kind, mention.roles, mention.weak = "date", [], False
+        mention.value = self.complete(mention, None)
+
     def all(self, kind: Kind, *roles: str) -> list[Mention]:
         """Those of a kind that still count. The role "" takes the unlabelled ones."""
         return [
@@ -88,8 +94,8 @@ class Message:
 
     @cached_property
     def affirmed(self) -> str:
-        """The text without what it denies: 오피스텔 아니고 빌라."""
-        return cue("denied").sub(" ", self.text)
+        """The text without what it denies or leaves behind: 오피스텔 아니고 빌라, 오피스텔 살다가."""
+        return cue("left_behind").sub(" ", cue("denied").sub(" ", self.text))
 
     @cached_property
     def wordiness(self) -> int:

@@ -9,11 +9,15 @@ from core.evidence import Json
 from housing.money import EOK, MAN
 from housing.regions import find_region
 from reasoners.embedded.reading import arguments, household
+from reasoners.embedded.reading.dates import Written
 from reasoners.embedded.reading.mention import Mention
 from reasoners.embedded.reading.message import Message
 from reasoners.embedded.reading.terms import HIGHEST_UNLABELLED_RENT
-from reasoners.embedded.reading.vocabulary import cue, words
+from reasoners.embedded.reading.vocabulary import cue, has, words
 
+_DAYS = ("lease_end", "move_in", "resident_report", "mortgage_date", "notice_date")
+_FARTHEST = 4
+"""An amount with no label corrects a known one only within this factor of it."""
 _BRIEF = 16
 """Up to this many syllables, a quantity with no label is taken to be about the calculation."""
 
@@ -24,15 +28,25 @@ def amend(topic: str, message: Message, fields: Collection[str], known: Json, ne
     wrong = [mention for mention in message.mentions if mention.mode == "wrong"]
     if needs or message.wordiness <= _BRIEF or cue("goes_on").search(message.text):
         for mention in list(message.mentions):
+            _reread_time(mention, message, needs, known)
             _reread_bare(mention, message, needs, known, wrong)
             free = [field for field in fields if field not in placed]
+            if not needs and (changed := _changed(topic, mention, message, free, known)):
+                placed |= changed
+                message.mentions.remove(mention)
+                continue
             field = _place(topic, mention, free, known, None if placed.get(needs or "") else needs, wrong)
             if field is not None and (value := _value(message, mention, field, known | placed)) is not None:
                 placed[field] = value
                 message.mentions.remove(mention)
     said = arguments.read(topic, message, fields, known | placed) | placed
-    if needs and needs not in said:
+    # We asked for the count with the new home in it, so a bare 3채 is not three homes and one more.
+    if needs and (
+        needs not in said or (needs == "homes_after" and not has("있|보유|지금|기존", message.text))
+    ):
         said |= _short_answer(message, needs, known)
+    if "dependants" in known and "dependants" not in said and (count := household.people(message.text)):
+        said["dependants"] = count
     if "region" in said and "region" in known:
         said["region"] = _narrowed(known["region"], message.text) or said["region"]
 
@@ -46,11 +60,29 @@ def amend(topic: str, message: Message, fields: Collection[str], known: Json, ne
     return amended
 
 
-def _reading(topic: str, field: str) -> tuple[str, list[str]]:
+def reading(topic: str, field: str) -> tuple[str, list[str]]:
+    """The kind of quantity that fills an argument, and the roles that it may have."""
     if spec := words("replies")["reads"].get(field):
         kind, *roles = spec.split()
         return kind, roles
     return arguments.reading_of(topic, field) or ("", [])
+
+
+def _reread_time(mention: Mention, message: Message, needs: str | None, known: Json) -> None:
+    """What is being talked about decides whether 25년 is a year or a period, and 5.22 a day or a rate."""
+    written = message.text[mention.start : mention.end]
+    years = re.fullmatch(r"(\d\d)\s*년", written)
+    if needs and needs.endswith("months"):
+        if years and mention.kind == "date" and not cue("since").match(message.text, mention.end):
+            mention.kind, mention.value, mention.roles = "months", int(years[1]) * 12, []
+        return
+    days = [field for field in known if field in _DAYS]
+    if not (needs in _DAYS or (days and not known.keys() & {"deposit", "price"})):
+        return
+    if mention.kind in ("percent", "money") and (day := re.fullmatch(r"(\d\d?)\.(\d\d?)", written)):
+        message.reread_as_date(mention, Written(None, int(day[1]), int(day[2])))
+    elif mention.kind == "months" and years and years[1][0] in "12" and len(days) == 1:
+        message.reread_as_date(mention, Written(2000 + int(years[1])))
 
 
 def _reread_bare(
@@ -69,6 +101,25 @@ def _reread_bare(
         mention.kind, mention.value = "months", int(number * 12)
 
 
+def _changed(topic: str, mention: Mention, message: Message, fields: Collection[str], known: Json) -> Json:
+    """`5천 더 빌리면?` and `0.5%p 내리면?` move a known value. A lease's changes are read with its terms."""
+    another = mention.role == "senior" and cue("one_more").search(message.text)
+    if topic in ("rent_cap", "conversion") or not (another or mention.mode in ("up", "down", "part")):
+        return {}
+    fitting = [
+        field
+        for field in fields
+        for kind, roles in [reading(topic, field)]
+        if field in known and kind == mention.kind and not field.startswith("asked_")
+        if not mention.role or mention.role in roles
+    ]
+    if len(fitting) != 1:
+        return {}
+    sign = 1 if another or mention.mode == "up" else -1
+    value = Decimal(str(known[fitting[0]])) + sign * mention.value
+    return {fitting[0]: float(value) if mention.kind == "percent" else int(value)} if value >= 0 else {}
+
+
 def _place(
     topic: str,
     mention: Mention,
@@ -79,16 +130,18 @@ def _place(
 ) -> str | None:
     """The argument that a quantity answers or replaces, where its own words leave that open."""
     open_role = mention.role in ("", "home")
-    if mention.mode in ("wrong", "aside", "up", "part", "now", "from") or (
+    if mention.mode in ("wrong", "aside", "up", "down", "part", "from") or (
         mention.mode in ("to", "asked") and not open_role
     ):
         return None
     candidates = [
         field
         for field in fields
-        for kind, roles in [_reading(topic, field)]
+        for kind, roles in [reading(topic, field)]
         if kind == mention.kind and (open_role or mention.role in roles)
     ]
+    if mention.mode == "now":
+        candidates = [field for field in candidates if not field.startswith(("new_", "asked_", "converted_"))]
     denied = {item.value for item in wrong if item.kind == mention.kind}
     if corrected := [field for field in candidates if field in known and _same(known[field], denied)]:
         return corrected[0]
@@ -124,7 +177,7 @@ def _place(
         given
         and open_role
         and mention.kind == "money"
-        and not 0.1 <= mention.value / (known[given[0]] or 1) <= 10
+        and not 1 / _FARTHEST <= mention.value / (known[given[0]] or 1) <= _FARTHEST
     ):
         return None
     return given[0] if given else None
@@ -161,8 +214,8 @@ def _value(message: Message, mention: Mention, field: str, known: Json) -> objec
 def _short_answer(message: Message, needs: str, known: Json) -> Json:
     if needs == "region" and "region" in known and (region := _narrowed(known["region"], message.text)):
         return {"region": region}
-    if needs == "dependants" and (count := household.bare_count(message.text)) is not None:
-        return {"dependants": count}
+    if needs in ("dependants", "homes_after") and (count := household.bare_count(message.text)) is not None:
+        return {needs: count}
     if needs == "married" and cue("yes").search(message.text):
         return {"married": True}
     if cue("nothing").search(message.text) and message.wordiness <= _BRIEF:

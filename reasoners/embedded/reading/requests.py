@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from core.evidence import Json
 from core.reasoning import Turn
 from housing.regions import find_regions
-from reasoners.embedded.reading import arguments, quantities, replies
+from reasoners.embedded.reading import arguments, doubts, quantities, replies
 from reasoners.embedded.reading.message import SET_ASIDE, Message
 from reasoners.embedded.reading.vocabulary import cue, has, pattern, words
 from tools import registry
@@ -25,6 +25,8 @@ class Request:
     follows: bool = False
     unclear: bool = False
     """The message changes something, and it is not plain what."""
+    doubt: str | None = None
+    """An argument that could be read in two ways, to be asked about before anything is computed."""
     remembered: str | None = None
     """A region taken from long-term memory, which the answer must own up to."""
 
@@ -118,7 +120,7 @@ def _request(turn: Turn, name: str, message: Message) -> Request | None:
         rivalled = any(mention.kind == "date" and not mention.weak for mention in message.mentions)
     if not anchored and not rivalled and not has(topic.get("bare"), message.text):
         return None
-    request = Request(name, args, follows=bool(kept))
+    request = Request(name, args, follows=bool(kept), doubt=doubts.doubtful(name, message, args))
     if name == "loan_limit" and not {"region", "zone"} & args.keys():
         areas = {
             p.region.label for fact in turn.memory if fact.field == "areas" for p in find_regions(fact.value)
@@ -200,12 +202,16 @@ def _continued(turn: Turn, name: str, question: str, same: list[Request]) -> Req
     values = [
         m
         for m in message.mentions
-        if m.kind != "count" and m.mode not in SET_ASIDE and not (m.kind == "date" and m.weak)
+        if m.mode not in SET_ASIDE and not (m.kind == "date" and m.weak and not m.roles)
+        if m.kind != "count" or (goes_on and not same)
     ]
     had_quantity = bool(values)
     args = replies.amend(name, message, fields, known, needs)
     if args == known:
         brief = had_quantity and (message.wordiness <= _TERSE or bool(goes_on))
+        brief = (
+            brief or has(topic.get("restates"), message.text) or bool(cue("asks_again").search(message.text))
+        )
         if not (same or brief or (needs and cue("does_not_know").search(message.text))):
             return None
         # Repeating the old result after a figure that was not understood would pass for the new one.
@@ -217,7 +223,8 @@ def _continued(turn: Turn, name: str, question: str, same: list[Request]) -> Req
         )
     if not (same or needs or had_quantity or goes_on) and message.wordiness > 2 * _TERSE:
         return None
-    return Request(name, args, follows=True)
+    doubt = doubts.doubtful(name, message, args) or doubts.implausible_change(name, known, args, message)
+    return Request(name, args, follows=True, doubt=doubt)
 
 
 def _with_last_question(turn: Turn, question: str) -> list[Request]:

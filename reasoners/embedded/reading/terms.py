@@ -24,12 +24,15 @@ def lease_terms(message: Message, args: Json, known: Json, *, falling: bool = Fa
         and m.mode in ("up", "to", "now", "from")
         and m not in loose
     ]
+    if known.get("deposit") == 0 or any(m.value == 0 for m in message.all("money", "deposit")):
+        rents += [m for m in message.mentions if m.kind == "money" and not (m.roles or m.mode or m in loose)]
+    rents_named = bool(message.all("money", "rent"))
     for role, field, unlabelled in (("deposit", "deposit", deposits), ("rent", "monthly_rent", rents)):
         found = message.all("money", role)
         if role == "deposit":
             found = _without_unclear_part(message, found)
         stated = any(m.mode in ("", "now", "from", "final") for m in found)
-        if role == "deposit" and message.all("money", "rent"):
+        if role == "deposit" and rents_named:
             unlabelled = [m for m in unlabelled if m.mode]
         found += [
             m
@@ -47,11 +50,17 @@ def lease_terms(message: Message, args: Json, known: Json, *, falling: bool = Fa
                 args["converted_deposit"] = change.value
             elif base is not None:
                 proposed = max(0, base + (change.value if change.mode == "up" else -change.value))
+        if not falling and now and proposed and proposed < now and role == "deposit" and not rents_named:
+            proposed = None  # Nobody asks whether a lower deposit breaks the cap: it is an earlier one.
         args[field], args[f"new_{field}"] = now, proposed
 
 
 def _without_unclear_part(message: Message, found: list[Mention]) -> list[Mention]:
     """`1억4천을 보증금 2천 월세로` names the deposit that stays. With neither 을 nor 중, it is unclear."""
+    if len(found) == 1 and found[0].mode == "to" and cue("whole_jeonse").search(_marked(message, found[0])):
+        return [replace(found[0], mode="")]
+    if len(found) == 2 and not found[1].mode and message.text[found[0].end :].lstrip().startswith("중"):
+        found[1].mode = "part"  # 3억 중 1억을
     if len(found) != 2 or found[1].mode != "part":
         return found
     whole, part = found
@@ -59,6 +68,10 @@ def _without_unclear_part(message: Message, found: list[Mention]) -> list[Mentio
     if not cue("unmarked_part").search(f"{between}#{message.text[part.end :]}") or "중" in between:
         return found
     return [whole, replace(part, mode="to")] if between.startswith(("을", "를")) else [whole]
+
+
+def _marked(message: Message, mention: Mention) -> str:
+    return f"{message.text[: mention.start]}#{message.text[mention.end :]}"
 
 
 def _now_and_proposed(found: list[Mention], *, falling: bool, again: bool) -> tuple[int | None, int | None]:

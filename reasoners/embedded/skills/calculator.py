@@ -2,9 +2,10 @@
 
 from collections.abc import Sequence
 
-from core.evidence import Carry
+from core.evidence import Carry, Json
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
-from reasoners.embedded.reading.requests import understand
+from reasoners.embedded.reading import doubts
+from reasoners.embedded.reading.requests import Request, understand
 from reasoners.embedded.worksheets import refusal, sections
 
 _WHICH_FIGURE = (
@@ -17,20 +18,31 @@ def plan(turn: Turn) -> Plan | None:
     requests = understand(turn)
     if not requests:
         return None
+    doubted = next((request for request in requests if request.doubt and not request.unclear), None)
     return Plan(
         refine_question=turn.question,
         intention="계산",
         tool_plan=[
             ToolCall(tool=f"calc_{request.topic}", args=request.args)
             for request in requests
-            if not request.unclear
+            if not (request.unclear or doubted)
         ],
         follows=any(request.follows for request in requests),
-        notes={"remembered": requests[0].remembered},
+        notes={"remembered": requests[0].remembered, "doubted": _waiting_on(doubted) if doubted else None},
     )
 
 
+def _waiting_on(request: Request) -> Json:
+    # A proposed amount was told apart from the present one by the same doubtful reading.
+    dropped = (request.doubt, f"new_{request.doubt}" if request.topic == "rent_cap" else None)
+    args = {field: value for field, value in request.args.items() if field not in dropped}
+    return {"tool": f"calc_{request.topic}", "args": args, "needs": request.doubt}
+
+
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
+    if pending := plan.notes.get("doubted"):
+        text = doubts.question(pending["tool"].removeprefix("calc_"), pending["needs"])
+        return Draft(text=text, status="needs_info", uses=[], carry=Carry(pending=pending))
     if not seen:
         return Draft(text=_WHICH_FIGURE, status="needs_info", uses=[], carry=Carry(pending=turn.pending))
     results = [observation.result for observation in seen if observation.result.ok]
