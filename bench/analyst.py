@@ -93,7 +93,8 @@ def form_of(answer: Json) -> str:
     if answer["chart"]:
         mark = answer["chart"]["mark"]["type"]
         return "pie" if mark == "arc" else str(mark)
-    return "sentence" if not answer["table"] else "pivot" if "표의 값:" in answer["text"] else "table"
+    text = answer["text"]
+    return "sentence" if "| ---" not in text else "pivot" if "표의 값:" in text else "table"
 
 
 def verdict(case: Case, answer: Json, db: sqlite3.Connection) -> str:
@@ -103,7 +104,7 @@ def verdict(case: Case, answer: Json, db: sqlite3.Connection) -> str:
     if case.form == "ask":
         return "wrong"
     gold = db.execute(case.sql).fetchall()
-    rows = answer["table"]["rows"] if answer["table"] else db.execute(answer["sql"]).fetchall()
+    rows = answer["table"]["rows"] if answer["table"] else []
     found, wanted = _numbers(rows), _numbers(gold)
     if not wanted or not all(any(abs(abs(a) - abs(b)) <= 0.011 for b in found) for a in wanted):
         return "wrong"

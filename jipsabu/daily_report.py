@@ -42,9 +42,10 @@ def run(graph: GuardedGraph, profile: str) -> Iterator[tuple[str, Json]]:
 
 
 def _section(question: str, answer: Json) -> Json:
-    table = answer["table"] and Table.model_validate(answer["table"])
+    text, table = answer["text"], answer["table"] and Table.model_validate(answer["table"])
+    if table and len(table.rows) == 1 and not _MARKDOWN_TABLE.search(text):
+        table = None  # The sentence says it all.
     # The whole table stands where the text has its first rows.
-    text = answer["text"]
     lead, *rest = _MARKDOWN_TABLE.split(text) if table else re.split(r"\n\n(?=- 조회 조건)", text)
     return {
         "question": question,

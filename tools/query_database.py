@@ -34,7 +34,7 @@ def query_database(args: Statement, turn: Turn) -> ToolResult:
     database = registry.get(turn.settings, args.database, turn.profile.databases)
     found = connection.run(database, args.sql)
     shaped = shapes.Shaped()
-    if found.rows and (args.form != "sentence" or len(found.rows) > 1):
+    if found.rows:
         shaped = shapes.shape(found, args.form, args.title, shapes.guess_layout(found))
     text = "조건에 맞는 기록이 없습니다(0행)."
     if found.rows:

@@ -26,6 +26,8 @@ def reference(samples):
     ("turns", "form", "sql"),
     [
         ("2012년 3분기 온라인 매출은?", "sentence", "SELECT sum(amt) FROM f WHERE y=2012 AND q=3 AND ch='I'"),
+        ("2011년 세금 두 채널 합쳐서", "sentence", "SELECT sum(tax) FROM f WHERE y=2011"),
+        ("독일 연도별 매출 표 >> 국가 조건 풀고", "table", "SELECT sum(amt) FROM f GROUP BY y"),
         ("국가별 채널별 수량 피벗", "pivot", "SELECT sum(qty) FROM f GROUP BY country, ch"),
         (
             "의류 빼고 카테고리 이익 파이",
@@ -87,7 +89,7 @@ def test_each_kind_of_question(sample_graph, reference, turns, form, sql):
     answer = talk(sample_graph, *turns.split(" >> "))
     assert bench.verdict(bench.Case("", [], form, sql), answer, reference) == "right", answer["text"]
     assert "샘플" in answer["text"]
-    assert bool(answer["table"]) == ("| ---" in answer["text"])
+    assert answer["table"]["rows"] and (form == "sentence") == ("| ---" not in answer["text"])
 
 
 @pytest.mark.parametrize(

@@ -51,7 +51,8 @@ def _answer(turn: Turn, reading: Reading, request: Request) -> ToolResult:
             Table(columns=found.columns, rows=rows, truncated=found.truncated),
             wording.title(request, query, catalogue),
         )
-        parts += [display.markdown(shaped.table, places=request.decimals)] if shaped.table else []
+        if shaped.table and _form(request, query, len(rows)) != "sentence":
+            parts.append(display.markdown(shaped.table, places=request.decimals))
     else:
         parts = [f"조건에 맞는 기록이 없습니다({wording.title(request, query, catalogue)})."]
     notes = wording.basis(request, query, catalogue, span, turn.settings.now().replace(tzinfo=None))
@@ -80,13 +81,16 @@ def _answer(turn: Turn, reading: Reading, request: Request) -> ToolResult:
     )
 
 
+def _form(request: Request, query: Query, rows: int) -> str:
+    keys = query.of("key")
+    single = not keys or (len(keys) == 1 and rows == 1 and bool(request.limit))
+    single = single or wording.reads_as_a_list(request, query, rows)
+    form = request.form or "sentence"
+    return "table" if request.detail or (form == "sentence" and not single) else form
+
+
 def _shape(request: Request, query: Query, table: Table, title: str) -> shapes.Shaped:
     keys = query.of("key")
-    single = not keys or (len(keys) == 1 and len(table.rows) == 1 and bool(request.limit))
-    single = single or wording.reads_as_a_list(request, query, len(table.rows))
-    form = request.form or ("sentence" if single and not request.detail else "table")
-    if form == "sentence" and single and not request.detail:
-        return shapes.Shaped()
     table.columns = [
         f"{c.name}({c.unit})" if c.unit and not c.name.endswith(f"({c.unit})") else c.name
         for c in query.columns
@@ -107,4 +111,4 @@ def _shape(request: Request, query: Query, table: Table, title: str) -> shapes.S
         ],
         shares=request.share,
     )
-    return shapes.shape(table, "table" if request.detail else form, title, layout)
+    return shapes.shape(table, _form(request, query, len(table.rows)), title, layout)

@@ -36,6 +36,10 @@ def _is_plain_verb(word: str) -> bool:
     return bool(cue("closing", word) or (past and word[-1] not in "던을고")) and not cue("loaded", word)
 
 
+def _is_remark(word: str) -> bool:
+    return bool(cue("remark", word.strip("?!.,~ㅋㅎㅠㅜ"))) and not cue("loaded", word)
+
+
 def _is_glossed(text: str, token: Token, following: Sequence[Token]) -> bool:
     """In 종류별(서브카테고리), the bracket says what the unknown word means."""
     gloss = following[0] if following else None
@@ -74,7 +78,8 @@ def strip(text: str, tokens: list[Token]) -> tuple[list[Token], list[str]]:
             )
     remaining = []
     for place, token in enumerate(tokens):
-        if token.kind == "unknown" and _names(tokens[:place], "measure") and _is_plain_verb(token.text):
+        closes = _names(tokens[:place], "measure") and _is_plain_verb(token.text)
+        if token.kind == "unknown" and (closes or _is_remark(token.text)):
             left_out.append(token.text.strip("?!.,"))
         elif not (token.kind == "unknown" and _is_glossed(text, token, tokens[place + 1 :])):
             remaining.append(token)

@@ -46,7 +46,7 @@ def read_bounds(sentence: Sentence) -> None:
     request, catalogue = sentence.request, sentence.catalogue
     subject, on = "", ""
     for place in sentence.places("bound"):
-        before = place - 1 - (sentence.kind(place - 1) in ("sum", "avg"))
+        before = place - 1 - (sentence.kind(place - 1) in ("sum", "avg", "cumulative"))
         kind = sentence.kind(before)
         if kind == "dimension" and catalogue.dimension(sentence.tokens[before].name).numeric:
             subject, on = sentence.use(before).name, "dimension"

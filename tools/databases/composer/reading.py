@@ -38,6 +38,8 @@ def read(
     ranking.read_ranking(sentence)
     comparing.read_share(sentence)
     _keep_zeros(sentence)
+    if request == before and sentence.has("sum") and not request.groups and not sentence.has("measure"):
+        raise UnclearError("무엇을 합칠까요? 합칠 항목이나 기간의 이름을 함께 알려 주세요.", "")
     conditions.check(sentence)
     grouping.check(sentence)
     return request

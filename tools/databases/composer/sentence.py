@@ -7,8 +7,8 @@ from datetime import datetime
 from tools.databases.catalogue import Catalogue, Measure
 from tools.databases.composer.lexer import Token
 from tools.databases.composer.periods import Span
-from tools.databases.composer.request import Last, Request
-from tools.databases.composer.senses import kind_at
+from tools.databases.composer.request import Last, Request, UnclearError
+from tools.databases.composer.senses import RANKING, kind_at
 
 
 @dataclass
@@ -57,6 +57,48 @@ class Sentence:
     def measure(self) -> Measure:
         return self.catalogue.measure(self.request.table, self.request.figures[0].measure)
 
+    def _drop_merged(self) -> None:
+        """두 채널 합쳐서 and 국가 상관없이 name a dimension so as not to split or filter by it."""
+        request = self.request
+        for place in self.places("sum"):
+            is_verb = (
+                not self.tokens[place].text.startswith(("총", "합계")) and self.tokens[place].text != "합"
+            )
+            if is_verb and self.kind(place - 1) == "dimension" and not self.has(*RANKING, "bound"):
+                name = self.tokens[place - 1].name
+                if not self.catalogue.dimension(name).entity and not self.is_explicit(place - 1):
+                    request.groups = [group for group in request.groups if group != name]
+                    self.use(place - 1)
+        for place in self.places("every"):
+            # 모든 국가 매출 총액 is one figure; 모든 국가 매출 표 lists them.
+            listed = self.has("form", "listing", "compare", "share", *RANKING) or request.groups
+            if self.kind(place + 1) == "dimension" and not listed and not self.is_explicit(place + 1):
+                self.use(place + 1)
+        self.tokens[:] = [token for token in self.tokens if token.kind != "every"]
+        for place in self.places("regardless"):
+            token, kind = self.tokens[place], self.kind(place - 1)
+            if "time" in token.found:
+                request.periods, request.skipped = [], []
+                request.groups = [group for group in request.groups if group not in request.times]
+            elif kind == "dimension":
+                own = self.catalogue.dimension(self.use(place - 1).name)
+                lifted = [f for f in request.filters if f.dimension == own.name] or [
+                    f for f in request.filters if own.family == (self.family(f.dimension) or None)
+                ]
+                request.filters = [f for f in request.filters if f not in lifted]
+                if not (lifted and token.text.startswith(("조건", "필터", "제한"))):
+                    request.groups = [group for group in request.groups if group != own.name]
+            elif kind == "value" and len(self.places("value")) > 1 and token.text[:2] not in ("조건", "필터"):
+                token.kind = "sum"
+                continue
+            else:
+                raise UnclearError("어느 조건을 풀까요? 국가, 기간처럼 항목의 이름으로 알려 주세요.", "")
+            for used in (place, *self.places("whole")):
+                self.use(used)
+
+    def family(self, dimension: str) -> str:
+        return self.catalogue.dimension(dimension).family
+
     def drop_replaced(self) -> None:
         """In "표 말고 그래프" and "월별 말고 분기별", what comes before 말고 is not wanted."""
         for place in self.places("count"):
@@ -68,6 +110,7 @@ class Sentence:
                 self.kind(place - 1) == "form" or (vague and (self.has("form") or not self.last))
             ):
                 self.use(place)
+        self._drop_merged()
         for place in self.places("instead", "exclude"):
             before = place - 1 - (self.kind(place - 1) in ("by", "basis"))
             kind, replaces = self.kind(before), self.kind(place) == "instead"

@@ -103,7 +103,7 @@ def _continues(reading: Reading) -> bool:
         t.kind in ("date", "relative") or any(s.kind == "value" for s in t.senses) for t in tokens
     )
     narrows = any(token.tail.endswith(("만", "도")) for token in tokens) and conditions < 2
-    swaps = reading.has("instead", "also", "basis", "bound", "previous") and not scoped
+    swaps = reading.has("instead", "regardless", "also", "basis", "bound", "previous") and not scoped
     elliptical = (
         not conditions
         and not reading.has("whole")
