@@ -1,6 +1,6 @@
 """How often the support profile answers rightly, hands over, or answers wrongly, with no model.
 
-python -m bench.support [--data ../shared/data] [--misses] [--fit]
+python -m bench.support [--data ../shared/data] [--misses] [--fit] [--only NAME]
 """
 
 import argparse
@@ -72,11 +72,14 @@ def main() -> None:
     parser.add_argument(
         "--fit", action="store_true", help="print new weights for ingest/manual/matching.toml"
     )
+    parser.add_argument("--only", default="", help="score only the sets whose name holds this")
     given = parser.parse_args()
     examples: list[Example] = []
     with tempfile.TemporaryDirectory() as scratch:
         graphs: dict[str, GuardedGraph] = {}
         for name, manual, cases in [("support.jsonl", FAQ, reference_questions(given.data)), *own_rounds()]:
+            if given.only not in name:
+                continue
             if manual not in graphs:
                 settings = Settings(home=Path(scratch, str(len(graphs))), data_folder=Path(scratch, "none"))
                 if manual:

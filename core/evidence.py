@@ -26,6 +26,8 @@ class Evidence(BaseModel):
     url: str | None = None
     source_file: str | None = None
     page: int | None = None
+    row: int | None = None
+    """Set for a FAQ row, whose `page` is this same number."""
     guide: str | None = None
     """The id of a shipped guide."""
     cites: list["Evidence"] = Field(default_factory=list)

@@ -93,7 +93,8 @@ def _source_lines(sources: Sequence[Evidence]) -> list[str]:
 
 def _source_line(source: Evidence) -> str:
     if source.kind == "document":
-        return _literal(source.source_file or source.title) + (f" {source.page}쪽" if source.page else "")
+        place = f" {source.row}번째 항목" if source.row else f" {source.page}쪽" if source.page else ""
+        return _literal(source.source_file or source.title) + place
     if source.kind == "guide":
         return f"집사부 안내 「{source.title}」" + (f" ({source.effective} 기준)" if source.effective else "")
     name = f"{source.law} {source.article}" if source.kind == "statute" else _literal(source.title)

@@ -29,6 +29,7 @@ def page_evidence(document: Document, page: Page, text: str, score: float = 0) -
         text=text,
         source_file=document.name,
         page=page.number if is_paged or len(page.text) <= _LONGEST_PAGE else None,
+        row=page.number if page.question else None,
         warning=_OCR_WARNING if page.ocr else None,
         score=score,
     )

@@ -16,6 +16,7 @@ _KIND_WEIGHTS = {"subject": 1.0, "action": 0.6, "stray": 0.25, "ask": 0.0}
 _UNTITLED_RARITY = 0.75
 _NEAR_CHARS, _MOST_SPOTS = 120, 20
 _SHORTLIST = 10
+_TELLING, _USUAL_CHARS = 0.35, 300
 _FIGURES = ("cost", "measure")
 
 
@@ -60,6 +61,7 @@ class Manual:
 
     def candidates(self, question: str) -> dict[int, Features]:
         """The entries that hold most of a normalised question, by their place."""
+        question = terms.rule("ruled_out").sub("", question)
         found = terms.read(question, self.whole)
         weights = {term: self.weight(term) for term in found if term.kind != "ask"}
         held: dict[int, float] = {}
@@ -68,10 +70,36 @@ class Manual:
                 in_title = term.pattern.search(self.texts[place].title)
                 held[place] = held.get(place, 0) + weight * (1.5 if in_title else 1)
         asks = [term for term in found if term.kind == "ask"]
+        shortlist = sorted(held, key=lambda place: -held[place])[:_SHORTLIST]
         return {
-            place: self._coverage(place, question, weights) | self._fit(place, question, asks)
-            for place in sorted(held, key=lambda place: -held[place])[:_SHORTLIST]
+            place: self._coverage(place, question, weights) | self._fit(place, question, asks) | standing
+            for place, standing in self._standings(shortlist, weights).items()
         }
+
+    def _standings(self, places: Sequence[int], weights: dict[Term, float]) -> dict[int, Features]:
+        """What each entry has that its rivals lack."""
+        held = {p: sum(w for term, w in weights.items() if p in self.holders(term)) for p in places}
+        titled = {term: [p for p in places if term.pattern.search(self.texts[p].title)] for term in weights}
+        return {
+            place: {
+                "behind": max(held.values()) - held[place],
+                "only_title": max((w for term, w in weights.items() if titled[term] == [place]), default=0.0),
+            }
+            for place in places
+        }
+
+    def _unasked_topic(self, place: int, question: str) -> float:
+        """A title opens with its topic: one on a lost manual does not answer for a lost number plate."""
+        title = next(iter(self.texts[place].titles), "")
+        subjects = [
+            (match.start(), self.weight(term), bool(term.pattern.search(question)))
+            for term in terms.read(title, self.whole)
+            if term.kind == "subject"
+            and self.weight(term) > _TELLING
+            and (match := term.pattern.search(title))
+        ]
+        _, weight, is_asked = min(subjects, default=(0, 0.0, True))
+        return 0.0 if is_asked else weight
 
     def _coverage(self, place: int, question: str, weights: dict[Term, float]) -> Features:
         """How much of the question the entry accounts for."""
@@ -95,6 +123,9 @@ class Manual:
             "lacks_last": lacking.get(last, 0.0),
             "lacks_verb": float(any(term.kind == "stray" for term in lacking)),
             "prose": float(not is_row),
+            # A long entry holds many words by chance, but repeats only those that it is about.
+            "length": math.log1p(len(text.body) / _USUAL_CHARS),
+            "repeats": sum(weights[t] * math.log1p(len(t.pattern.findall(text.body))) for t in held) / whole,
         }
 
     def _fit(self, place: int, question: str, asks: Sequence[Term]) -> Features:
@@ -114,6 +145,7 @@ class Manual:
         return {
             "title_asked" if is_row else "heading_asked": share,
             "title_unasked": unasked_most * is_row,
+            "topic_unasked": self._unasked_topic(place, question),
             "same_ask": float(any(term.pattern.search(text.title) for term in asks)),
             "other_kind": float(bool(unmet)),
             "no_figure": float(any(term.name in _FIGURES for term in unmet)),

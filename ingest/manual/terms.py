@@ -71,7 +71,7 @@ def read(text: str, manual: str) -> list[Term]:
         start = piece.start()
         is_tail = start > 0 and left[start - 1] != " "
         if is_tail and rule("suffix").fullmatch(rule("ending").sub("", piece[0]) or piece[0]):
-            found.append(_literal(text[max(0, start - 2) : start + 1].strip(), "action"))
+            found.append(_literal(text[max(0, start - 2) : start + 1].strip(), "subject"))
         else:
             found += _words(piece[0], manual, is_tail=is_tail)
     return list(dict.fromkeys(found))
@@ -94,6 +94,8 @@ def _words(piece: str, manual: str, *, is_tail: bool) -> Iterator[Term]:
     stem = piece[: ending.start()] if ending else piece
     if len(stem) < 2 or rule("filler").fullmatch(stem):
         return
+    if is_tail and rule("ending").fullmatch(piece[1:]) and not _is_known(stem, manual):
+        return
     if _is_noun(stem, manual):
         yield _literal(stem, "subject")
     elif not rule("verb").search(piece if ending and ending[0] == "요" else stem):
@@ -107,6 +109,9 @@ def _words(piece: str, manual: str, *, is_tail: bool) -> Iterator[Term]:
 def _compound(stem: str, manual: str) -> Iterator[Term]:
     """It falls apart into the longest words that the manual has, and what is left over."""
     whole = stem
+    if rule("suffix").fullmatch(stem[2:]):
+        yield _literal(stem, "subject")  # 번호판 is no kind of 번호.
+        return
     while len(stem) > 1:
         size = _known_start(stem, manual)
         size = size or next((n for n in range(2, len(stem) - 1) if _is_known(stem[n:], manual)), len(stem))
@@ -114,7 +119,7 @@ def _compound(stem: str, manual: str) -> Iterator[Term]:
             yield _literal(stem[:size], "subject")
         stem = "" if rule("ending").fullmatch(stem[size:]) else stem[size:]
     if stem:
-        yield _literal(whole, "action")  # One more syllable can make another thing: 번호 and 번호판.
+        yield _literal(whole, "action")  # One more syllable can make another word.
 
 
 def _known_start(word: str, manual: str) -> int:

@@ -68,6 +68,7 @@ def test_a_faq_row_answers_in_its_own_words(shop, customer):
         answer = customer(question)
         assert words in answer["text"]
         assert [(s["source_file"], s["page"]) for s in answer["sources"]] == [("faq.csv", row)]
+        assert f"faq.csv {row}번째 항목" in answer["text"]
 
 
 def test_a_manual_is_only_text(shop, customer):
