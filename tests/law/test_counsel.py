@@ -73,6 +73,25 @@ def test_a_fragment_moves_to_the_neighbouring_guide(ask):
 
 
 @pytest.mark.parametrize(
+    ("first", "then", "guide"),
+    [
+        ("만기가 지났는데 보증금을 안 돌려줘요", "그럼 이사 가도 돼요?", "move-before-deposit-return"),
+        ("만기가 지났는데 보증금을 안 돌려줘요", "그동안 월세는 내야 돼요?", "rent-after-lease-ends"),
+        ("전세보증보험이 뭐예요", "얼마예요?", "hug-guarantee-fee"),
+        ("전월세 신고 대상이 뭐예요", "안 하면요?", "lease-report"),
+    ],
+)
+def test_a_follow_up_is_read_in_the_light_of_the_last_answer(ask, first, then, guide):
+    ask(first, **THREAD)
+    assert guide_of(ask(then, **THREAD)) == guide
+
+
+def test_small_talk_after_an_answer_is_no_follow_up(ask):
+    ask("확정일자가 뭐예요", **THREAD)
+    assert ask("오늘 뭐 하지?", **THREAD)["status"] == "out_of_scope"
+
+
+@pytest.mark.parametrize(
     ("question", "words"),
     [
         ("내후년에는 전셋값이 떨어질까요", "미리 알 수 없어"),

@@ -18,6 +18,8 @@ _COVERED, _CLOSE = 0.5, 0.8
 _UNRELATED, _NEIGHBOUR = 0.35, 0.2
 _NEAREST = 0.6
 """The cap on nearness to the last topic, or the last guide would always answer again."""
+_WHAT = "정의"
+"""The lexicon's term for any 뭐, which is no sign of a subject."""
 
 
 def last_answer(turn: Turn) -> Exchange | None:
@@ -76,8 +78,9 @@ def other_premises(question: str, last: Guide, library: Library) -> list[Match] 
 
 def in_context(question: str, last: Guide, library: Library) -> list[Match]:
     """The question's best match near the last topic, and a near equal. Each keeps its own score."""
-    if not content_words(question):  # 안 받으면요?
-        question = f"{' '.join(last.keywords[:1]) or last.title} {question}"
+    meant = _bare(question)
+    if meant or not content_words(question):  # 안 받으면요?
+        question = f"{' '.join(last.keywords[:1]) or last.title} {meant or question}"
     premises = "상가" if _stays_a_shop(question, last) or is_commercial(question) else "주택"
     everything = len(library.guides)
     topical = library.matcher.match(_topic(last), [last.collection], everything, premises=premises)
@@ -92,8 +95,22 @@ def in_context(question: str, last: Guide, library: Library) -> list[Match]:
 
 def covers(question: str, guide: Guide) -> bool:
     """Whether a guide has enough of a follow-up's few words to be its answer."""
-    words = content_words(question)
-    return fit(words, guide.everything) >= _COVERED if words else bool(lexicon.terms(question))
+    if _bare(question):
+        return True
+    question = re.sub(_RULES["aside"], " ", question)
+    words, terms = content_words(question), set(lexicon.terms(question)) - {_WHAT}
+    if not words:
+        return bool(terms)
+    if len(words) == 1 and terms and terms <= set(lexicon.terms(guide.everything)):
+        return True  # 더 냈으면요? has its sense in a phrase, and its one word is half of that.
+    # Two letters turn up inside other words: 자도 in 확정일자도.
+    opens_a_word = any(re.search(rf"\b{word.stem[:2]}", guide.everything.lower()) for word in words)
+    return bool(terms or opens_a_word) and fit(words, guide.everything) >= _COVERED
+
+
+def _bare(question: str) -> str | None:
+    letters = lexicon.letters(question)
+    return next((meant for meant, rule in _RULES["bare"].items() if re.search(rule, letters)), None)
 
 
 def _stays_a_shop(question: str, last: Guide) -> bool:
