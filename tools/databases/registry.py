@@ -104,7 +104,10 @@ def write(settings: Settings, name: str, suffix: str, text: str) -> None:
 
 
 def save(database: Database) -> None:
-    record = {"dialect": database.dialect, "location": database.location, "sample": database.sample}
+    location, home = database.location, database.settings.home
+    if database.dialect == "sqlite" and Path(location).is_relative_to(home):
+        location = Path(location).relative_to(home).as_posix()  # So that a moved home keeps its tables.
+    record = {"dialect": database.dialect, "location": location, "sample": database.sample}
     write(database.settings, database.name, "json", json.dumps({"version": VERSION, **record}))
 
 
@@ -120,7 +123,9 @@ def find(settings: Settings, name: str) -> Database | None:
         refuse_newer(path, record["version"])
         if record.get("removed"):
             return None
-        return Database(settings, name, record["dialect"], record["location"], record["sample"])
+        is_file = record["dialect"] == "sqlite"
+        location = str(settings.home / record["location"]) if is_file else record["location"]
+        return Database(settings, name, record["dialect"], location, record["sample"])
     except (FileNotFoundError, NotADirectoryError):
         location = str(path_of(settings, name, "sample.sqlite"))
         return Database(settings, name, "sqlite", location, True, True) if name in SAMPLES else None
