@@ -36,6 +36,11 @@ class Evidence(BaseModel):
     """A Korean sentence that code adds to every answer that relies on this."""
     score: float = 0.0
 
+    @property
+    def place(self) -> str:
+        """What follows a document's name in a citation."""
+        return f" {self.row}번째 항목" if self.row else f" {self.page}쪽" if self.page else ""
+
     def source(self) -> Json:
         """The entry for `answer["sources"]`. Articles and guides go by reference."""
         hidden = {"cites", "score"} | ({"text"} if self.kind in ("statute", "guide") else set())

@@ -93,8 +93,7 @@ def _source_lines(sources: Sequence[Evidence]) -> list[str]:
 
 def _source_line(source: Evidence) -> str:
     if source.kind == "document":
-        place = f" {source.row}번째 항목" if source.row else f" {source.page}쪽" if source.page else ""
-        return _literal(source.source_file or source.title) + place
+        return _literal(source.source_file or source.title) + source.place
     if source.kind == "guide":
         return f"집사부 안내 「{source.title}」" + (f" ({source.effective} 기준)" if source.effective else "")
     name = f"{source.law} {source.article}" if source.kind == "statute" else _literal(source.title)

@@ -170,4 +170,4 @@ def as_text(text: str) -> str:
 
 def where(passage: Evidence) -> str:
     """As in `안내문.pdf 3쪽`."""
-    return as_text(passage.source_file or passage.title) + (f" {passage.page}쪽" if passage.page else "")
+    return as_text(passage.source_file or passage.title) + passage.place
