@@ -8,11 +8,12 @@ import tempfile
 from collections import Counter
 from pathlib import Path
 
-from bench.speed import SHARED, beginner_questions
+from bench.speed import beginner_questions
 from core.settings import Settings
 from graph import build_graph
 from ingest import guides, laws
 from ingest.laws.citations import find_citations
+from reasoners.model import client
 from tools.checks.figures import find_figures, supports
 
 
@@ -39,19 +40,24 @@ def unchecked(settings: Settings, question: str, answer: dict) -> list[str]:
 
 def main() -> None:
     url, model, count = sys.argv[1], sys.argv[2], int(sys.argv[3]) if len(sys.argv) > 3 else 20
+    # Such a model rambles on to the limit, which takes ten minutes a question on one core.
+    client._DECISION_TOKENS, client._DRAFT_TOKENS = 40, 100
     outcomes: Counter[str] = Counter()
     strays = replies = 0
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(
-            home=Path(home), openai_base_url=url, model=model, model_timeout=300, embeddings="builtin"
+            home=Path(home), openai_base_url=url, model=model, model_timeout=1200, embeddings="builtin"
         )
-        laws.sync(settings, SHARED)
+        # One tool and no statute text, so that a prompt fits a small model's context and drafts get written.
+        narrow = 'tools = ["search_korean_law"]\nskills = ["counsel"]\nmemory_fields = []'
+        (settings.folder("profiles") / "counsellor.toml").write_text(narrow, "utf-8")
         graph = build_graph(settings)
         for question in beginner_questions()[:: 60 // count][:count]:
             answer = graph.invoke({"question": question})["answer"]
             found = unchecked(settings, question, answer)
             notice = next((line for line in answer["text"].splitlines() if "내장 엔진" in line), "")
-            print(answer["reasoner"], answer["status"], notice, *found, flush=True)
+            scores = [step["score"] for step in answer["steps"] if step["node"] == "judge"]
+            print(answer["reasoner"], answer["status"], scores, notice, *found, flush=True)
             outcomes[f"{answer['reasoner']} {answer['status']}"] += 1
             strays += len(found)
             replies += 1
