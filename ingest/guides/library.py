@@ -9,10 +9,12 @@ import logging
 import os
 import tempfile
 import threading
+import time
 import unicodedata
 import zipfile
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import lru_cache
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -68,13 +70,23 @@ def load(settings: Settings) -> Library:
 
 
 def _files(settings: Settings) -> list[tuple[str, int, int]]:
+    own = (settings.data_folder / "guides").resolve()
+    return [*_shipped(int(time.monotonic())), *([] if own == SHIPPED_GUIDES else _scan(own))]
+
+
+@lru_cache(maxsize=1)
+def _shipped(_second: int) -> list[tuple[str, int, int]]:
+    """A turn asks several times, and these are hundreds of files, so they are looked at once a second."""
+    return _scan(SHIPPED_GUIDES)
+
+
+def _scan(root: Path) -> list[tuple[str, int, int]]:
     found = []
-    for root in dict.fromkeys([SHIPPED_GUIDES, (settings.data_folder / "guides").resolve()]):
-        for parent, _, names in sorted(os.walk(root)):
-            for path in (os.path.join(parent, name) for name in sorted(names) if name.endswith(".md")):
-                with suppress(OSError):
-                    stat = os.stat(path)
-                    found.append((path, stat.st_mtime_ns, stat.st_size))
+    for parent, _, names in sorted(os.walk(root)):
+        for path in (os.path.join(parent, name) for name in sorted(names) if name.endswith(".md")):
+            with suppress(OSError):
+                stat = os.stat(path)
+                found.append((path, stat.st_mtime_ns, stat.st_size))
     return found
 
 

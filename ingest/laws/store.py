@@ -8,6 +8,7 @@ import sqlite3
 from collections.abc import Iterable
 from contextlib import closing
 from datetime import date
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -50,14 +51,25 @@ def connect(file: Path) -> sqlite3.Connection:
 def select(settings: Settings, sql: str, *values: object) -> list[Any]:
     """No rows when the store is absent or damaged; the manifest then stands in, as before a sync."""
     file = path(settings)
-    if not file.is_file():
-        return []
     try:
-        with closing(connect(file)) as connection:
-            return connection.execute(sql, values).fetchall()
+        stat = file.stat()
+    except OSError:
+        return []
+    # A turn makes about eighty look-ups, mostly the same. The indexes in `derived` are too large to keep.
+    fetch = _rows if "derived" in sql else _recent_rows
+    try:
+        return list(fetch(file, (stat.st_ino, stat.st_mtime_ns, stat.st_size), sql, values))
     except sqlite3.DatabaseError as error:
         log.warning("law_store_damaged", extra={"cause": str(error)})
         return []
+
+
+def _rows(file: Path, _edition: tuple[int, int, int], sql: str, values: tuple[object, ...]) -> list[Any]:
+    with closing(connect(file)) as connection:
+        return connection.execute(sql, values).fetchall()
+
+
+_recent_rows = lru_cache(maxsize=1024)(_rows)
 
 
 def in_force(effective_dates: Iterable[str], day: date) -> str:
