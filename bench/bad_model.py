@@ -18,7 +18,7 @@ from tools.checks.figures import find_figures, supports
 
 
 def unchecked(settings: Settings, question: str, answer: dict) -> list[str]:
-    """The articles that do not exist and the figures that are in neither the listed sources nor the question."""
+    """Articles that do not exist, and figures that are in neither the listed sources nor the question."""
     texts = [
         question,
         *(line for item in answer["calculations"] for line in [*item["working"], *item["warnings"]]),

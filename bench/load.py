@@ -96,8 +96,9 @@ def main() -> None:
     outcome = measure(users=50, turns_each=20)
     print(*outcome.errors[:5], sep="\n")
     print(
-        f"50 users, {len(outcome.latencies)} turns, 2 processes: {len(outcome.errors)} errors, {outcome.lost} lost, "
-        f"{outcome.misplaced} in the wrong thread; {time.perf_counter() - start:.0f} s in all, "
+        f"50 users, {len(outcome.latencies)} turns, 2 processes: {len(outcome.errors)} errors, "
+        f"{outcome.lost} lost, {outcome.misplaced} in the wrong thread; "
+        f"{time.perf_counter() - start:.0f} s in all, "
         f"median wait {statistics.median(outcome.latencies):.1f} s"
     )
 

@@ -1,6 +1,6 @@
 """A simulation: the model path against a loopback server with a stated delay per call and per output token.
 
-All three flows use the same client, the same real tools and the same draft. It says nothing of answer quality.
+All three flows use the same client, real tools and draft. It says nothing of answer quality.
 """
 
 import json

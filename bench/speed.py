@@ -73,7 +73,8 @@ def warm_and_growth(home: Path) -> None:
     print(f"turn 200 {late * 1000:.0f} ms = {late / early:.2f}x turn 10, {early * 1000:.0f} ms (target 1.5x)")
     kept = build_graph().get_state({"configurable": {"thread_id": "long"}}).values["messages"]
     print(
-        f"220 turns on disk: {(stored() - before) / 1e6:.1f} MB with the log (target 20); {len(kept)} of 410 read back"
+        f"220 turns on disk: {(stored() - before) / 1e6:.1f} MB with the log (target 20); "
+        f"{len(kept)} of 410 messages read back"
     )
     print(f"resident {resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024:.0f} MB (target 600)")
 

@@ -69,7 +69,8 @@ def python(code):
 
 
 def imported_by(arguments):
-    code = f"import sys\nfrom jipsabu.cli import cli\ncli({arguments!a}, standalone_mode=False)\nprint(*sys.modules)"
+    call = f"cli({arguments!a}, standalone_mode=False)"
+    code = f"import sys\nfrom jipsabu.cli import cli\n{call}\nprint(*sys.modules)"
     return set(python(code).stdout.splitlines()[-1].split())
 
 
