@@ -9,12 +9,18 @@ from tests.web.serving import OPERATOR
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 
 
+def loaded(within):
+    """A link's page shows a moment before its scripts run, and a test is quicker than a person."""
+    getattr(within, "page", within).wait_for_load_state()
+    return within
+
+
 def box(page):
-    return page.get_by_role("textbox", name="질문")
+    return loaded(page).get_by_role("textbox", name="질문")
 
 
 def button(within, name):
-    return within.get_by_role("button", name=name)
+    return loaded(within).get_by_role("button", name=name)
 
 
 def send(page, question):
@@ -29,7 +35,7 @@ def stored(page, questions):
 
 
 def say(page, question):
-    before = page.locator(".message.user").count()
+    before = loaded(page).locator(".message.user").count()
     send(page, question)
     stored(page, before + 1)
     return page.locator(".message").last
