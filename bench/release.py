@@ -54,7 +54,15 @@ def main() -> None:
         for name, source in sources.items():
             folder = Path(scratch, name.split()[0])
             venv.create(folder, with_pip=True)
-            install = [folder / "bin" / "pip", "install", "-q", "-c", ROOT / "constraints.txt", source]
+            install = [
+                folder / "bin" / "pip",
+                "install",
+                "-q",
+                "--no-compile",
+                "-c",
+                ROOT / "constraints.txt",
+                source,
+            ]
             subprocess.run(install, check=True, cwd=folder)
             assert not list(folder.glob("lib/*/site-packages/torch"))
             _try(folder)
