@@ -157,6 +157,12 @@ def test_real_documents_are_cited_by_page(settings, ask, shared):
         assert "297쪽" in ask(question, profile="analyst")["text"]
 
 
+def test_a_form_or_another_procedure_s_cost_is_not_quoted_as_the_answer(settings, ask, shared):
+    documents.ingest(settings, [str(path) for path in shared.glob("documents/seoul_*.pdf")], "housing")
+    summary = summary_of(ask("안내문에서 임차권등기명령 신청 비용은 얼마라고 하나요?"))
+    assert "임차권등기" in summary and "000,000" not in summary and "저렴하다" not in summary
+
+
 def test_a_profile_s_collections_decide_the_subject(ask):
     answer = ask("여섯 달 일하고 그만두면 퇴직금이 있나요", profile="analyst")
     assert "1년" in summary_of(answer) and (answer["sources"][0]["law"], answer["sources"][0]["article"]) == (

@@ -23,6 +23,8 @@ _A_DOCUMENT = re.compile(
 _A_DAY = re.compile(r"(?:발표|접수|계약|공고|입주|시행|마감|체결|납부)일|시기")
 _A_FIGURE = re.compile("언제|며칠|몇|얼마")
 _CONTENTS_LINE = re.compile(r"[·.…‥]{5,}")
+# A specimen form answers nothing, although `금 000,000원` looks like a figure.
+_FORM_BLANK = re.compile(r"(?<![\d,])0{2,3},000|○{3}")
 _BULLET = re.compile(r"^[ㅇ○◯●◦•·□■▌※§*\s]+")
 _COVER_CHARS, _MARGIN_CHARS = 80, 200
 _SHORT_ANSWER, _ASIDE_CHARS = 260, 300
@@ -69,6 +71,7 @@ def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
     asked = re.sub(r"몇\s?\S+", "몇", asked)  # The unit in 몇 년이야 is no subject.
     asked += " 언제" if _A_DAY.search(asked) else ""
     quotes = quoting.best_quotes(asked, [evidence.text for evidence in widened], _CANDIDATES)
+    quotes = [quote for quote in quotes if not _FORM_BLANK.search(quote.text)]
     if _A_FIGURE.search(asked):
         # In `당첨자 발표: 2025.12.23.` the figure belongs to the word; elsewhere in a sentence it may not.
         stems = "|".join(word.stem.removesuffix("일") for word in content_words(asked) if len(word.stem) > 1)

@@ -26,7 +26,7 @@ _OFFERED = {"weak": 0.17, "forecast": 0.4, "private": 0.3}
 """By the kind of refusal: the score that makes a guide worth suggesting."""
 _WHOLLY, _PASSAGE_MARGIN, _TITLE_BONUS = 0.8, 0.2, 0.25
 _PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
-_ENOUGH_LETTERS = 7
+_ENOUGH_LETTERS, _LEGAL_NAME = 7, 6
 _RESULTS = 8
 
 
@@ -174,6 +174,12 @@ def _document_answers(
 ) -> bool:
     share = max(passage.coverage for passage in quotes.passages)
     if quotes.named:
+        # The cost of another procedure is no answer, and a guide on the one asked about is at hand.
+        quoted = "".join(quotes.passages[0].quote.split())
+        if reading.apt and any(
+            w.terms and len(w.stem) >= _LEGAL_NAME and w.stem not in quoted for w in words
+        ):
+            return False
         return share >= (_PASSAGE_NAMED if reading.ours else _PASSAGE_ADDS)
     if not reading.ours and not reading.follows:
         # A long document has any two words somewhere, so small talk needs more than a match.
