@@ -51,9 +51,11 @@ def find_citations(text: str) -> list[Citation]:
         offset = max(found[-1].end if found else 0, match.start() - _REACH)
         before = text[offset : match.start()]
         start = match.start()
+        # Looking further back for a name made a long run of nameless citations slow.
+        since = found[-3].end if len(found) > 2 else 0
         if found and found[-1].end == offset and _LIST_GAP.fullmatch(before):
             law = found[-1].law
-        elif named := _law_at_end(before, last_law or _last_named(text[:start])):
+        elif named := _law_at_end(before, last_law or _last_named(text[since:start])):
             law, start = named[0], offset + named[1]
         elif match["formal"] or match["branch"] or match["annex_number"]:
             law = None

@@ -70,3 +70,12 @@ def test_case_numbers_are_told_from_dates_and_amounts():
     ]
     assert find_case_numbers("법제처 해석례 23-0227") == ["23-0227"]
     assert find_case_numbers("23-0227번지, 월세 50도 60만원도, 보증금 2000나 3000") == []
+
+
+def test_a_long_run_of_nameless_citations_is_not_searched_again_for_each(monkeypatch):
+    from ingest.laws import citations
+
+    searched = []
+    monkeypatch.setattr(citations, "named_laws", lambda text: searched.append(len(text)) or [])
+    text = "및 같은)법 시행령 제9조의2 제1항" * 400
+    assert len(citations.find_citations(text)) == 400 and sum(searched) < 4 * len(text)

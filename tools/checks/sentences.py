@@ -1,6 +1,7 @@
 """Splits drafts and evidence into sentences that can be compared with each other."""
 
 import re
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
@@ -98,11 +99,12 @@ def _sentence(text: str, line: int, citations: list[Citation], bare: bool) -> Se
     plain = blank(plain, with_unit, "§")
     references = _references(plain, citations, with_unit)
     words = _pairs(_letters(plain))
-    mentions = []
+    mentions, starts = [], [figure.start for figure in with_unit]
     for figure in figures:
         reference = next((r for r in references if r.start <= figure.start < r.end), None)
-        before = next((f.value for f in reversed(with_unit) if f.start < figure.start), None)
-        after = next((f.value for f in with_unit if f.start > figure.start), None)
+        left, right = bisect_left(starts, figure.start), bisect_right(starts, figure.start)
+        before = with_unit[left - 1].value if left else None
+        after = with_unit[right].value if right < len(starts) else None
         clause, articles = (reference.clause, reference.articles) if reference else (words, ())
         mentions.append(Mention(figure, clause, _near(plain, figure), (before, after), articles))
     return Sentence(text, line, words, tuple(mentions), references)
