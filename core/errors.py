@@ -1,5 +1,15 @@
 """Expected failures. Each message names the cause and the fix, and is safe to show."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
+
+def field_problems(error: "ValidationError") -> str:
+    """Each bad field and what is wrong with it. Pydantic's own message would echo the input."""
+    return "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+
 
 class JipsabuError(Exception):
     """Base of every failure that a front door shows as a message instead of a traceback."""

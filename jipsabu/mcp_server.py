@@ -21,7 +21,7 @@ from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from core import attachments, memory
-from core.errors import InputError, JipsabuError
+from core.errors import InputError, JipsabuError, field_problems
 from core.evidence import Json, ToolResult
 from core.privacy import mask_json
 from core.profile import Profile
@@ -124,7 +124,7 @@ async def _ask(graph: GuardedGraph, user: str, given: Json) -> types.CallToolRes
     try:
         args = AskArgs.model_validate(given)
     except ValidationError as error:
-        problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        problems = field_problems(error)
         raise InputError(f"입력값이 올바르지 않습니다. {problems}") from None
     session = args.session or str(uuid.uuid4())
     state = await graph.ainvoke(

@@ -7,7 +7,7 @@ from string import Template
 
 from pydantic import ValidationError
 
-from core.errors import InputError, SetupError
+from core.errors import InputError, SetupError, field_problems
 from core.profile import Profile
 from core.settings import Settings
 
@@ -45,7 +45,7 @@ def _parse(path: Path, _modified: int) -> Profile:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise SetupError(f"The profile {path} is not valid UTF-8 TOML: {error}") from error
     except ValidationError as error:
-        problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        problems = field_problems(error)
         raise SetupError(f"Correct the profile {path}. {problems}") from None
 
 

@@ -12,7 +12,7 @@ from functools import cache
 
 from pydantic import ValidationError
 
-from core.errors import JipsabuError, SetupError
+from core.errors import JipsabuError, SetupError, field_problems
 from core.evidence import ToolResult
 from core.reasoning import Turn
 from tools.base import Tool
@@ -58,7 +58,7 @@ def invoke(tool: Tool, args: object, turn: Turn) -> ToolResult:
     try:
         parsed = tool.args.model_validate(args)
     except ValidationError as error:
-        problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        problems = field_problems(error)
         return ToolResult.failure(f"입력값이 올바르지 않습니다. {problems}")
     try:
         return tool.run(parsed, turn)

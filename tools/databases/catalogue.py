@@ -9,7 +9,7 @@ from typing import Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from core.errors import SetupError
+from core.errors import SetupError, field_problems
 
 VERSION = 1
 Precision = Literal["year", "month", "day", "hour"]
@@ -127,7 +127,7 @@ def _parse(path: Path, _modified: int) -> Catalogue:
     except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
         raise SetupError(f"The catalogue {path} is not valid UTF-8 TOML: {error}") from None
     except ValidationError as error:
-        problems = "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        problems = field_problems(error)
         raise SetupError(f"Correct the catalogue {path}. {problems}") from None
 
 
