@@ -19,6 +19,7 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from bench import SHARED
 from core.errors import InputError
 from core.evidence import Json
 from core.settings import Settings
@@ -26,7 +27,6 @@ from jipsabu import build_graph
 from tools.databases import adding, guard, registry
 
 DATA = Path(__file__).parent / "data"
-SHARED = Path(__file__).parents[2] / "shared" / "data"
 TODAY = date(2026, 12, 25)
 _VIEWS = """
 CREATE TEMP TABLE f AS

@@ -14,11 +14,12 @@ from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
+from bench import SHARED
 from core.settings import Settings
 from ingest import documents
 from ingest.documents import finding
 
-DATA = Path(__file__).resolve().parents[2] / "shared" / "data" / "questions" / "autorag"
+DATA = SHARED / "questions" / "autorag"
 
 
 def _rows(path: Path) -> list[dict[str, str]]:

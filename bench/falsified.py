@@ -16,6 +16,7 @@ from datetime import date
 from decimal import Decimal
 from pathlib import Path
 
+from bench import SHARED
 from core.evidence import Evidence
 from core.reasoning import Draft, Turn
 from core.settings import Settings
@@ -28,7 +29,6 @@ from tools.checks import grounding
 from tools.checks.figures import Figure, find_figures
 from tools.search_korean_law import search_korean_law
 
-SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 _UNITS = {"percent": "%", "days": "일"}
 
 

@@ -11,7 +11,7 @@ import traceback
 from collections.abc import Callable
 from datetime import date
 
-from bench.speed import SHARED
+from bench import SHARED
 from core.privacy import mask
 from housing.money import find_money, format_won, parse_won
 from housing.register.reader import read_text

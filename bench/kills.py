@@ -10,11 +10,11 @@ import time
 from collections import Counter
 from pathlib import Path
 
+from bench import SHARED
 from core.settings import Settings
 from graph import build_graph
 from ingest import documents, laws
 
-SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
 CONFIG = {"configurable": {"user_id": "u", "thread_id": "t"}}
 QUESTION = "확정일자는 어디서 받나요?"
 _FILES = 40

@@ -16,13 +16,14 @@ from typing import Literal
 
 import click
 
+from bench import SHARED
 from core.evidence import Json
 from core.settings import Settings
 from housing.money import find_money
 from housing.periods import format_date
 
 TODAY = date(2026, 12, 25)
-DEVELOPMENT = Path(__file__).resolve().parents[2] / "shared" / "data" / "questions" / "numbers.jsonl"
+DEVELOPMENT = SHARED / "questions" / "numbers.jsonl"
 ROUNDS = sorted((Path(__file__).parent / "data" / "numbers").glob("*.jsonl"), key=lambda f: (len(f.name), f))
 Outcome = Literal["right", "asked back", "not computed", "wrong"]
 

@@ -11,7 +11,8 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 
-SHARED = Path(__file__).resolve().parents[2] / "shared" / "data"
+from bench import SHARED
+
 CLI = [sys.executable, "-m", "jipsabu"]
 QUESTION = "전세 계약 갱신은 언제까지 요구해야 하나요?"
 
