@@ -19,12 +19,12 @@ from datetime import date
 from pathlib import Path
 from typing import Any
 
+from analytics import adding, guard, registry, samples
 from bench import SHARED
 from core.errors import InputError
 from core.evidence import Json
 from core.settings import Settings
 from jipsabu import build_graph
-from tools.databases import adding, guard, registry
 
 DATA = Path(__file__).parent / "data"
 TODAY = date(2026, 12, 25)
@@ -79,7 +79,7 @@ def reference(settings: Settings, *, views: bool = True) -> sqlite3.Connection:
     """Plain sqlite3 over all the registered files."""
     db = sqlite3.connect(":memory:", uri=True)
     for place, database in enumerate(registry.databases(settings)):
-        database.prepare()
+        samples.refresh(database)
         db.execute(f"ATTACH ? AS d{place}", [f"{Path(database.location).as_uri()}?mode=ro"])
     db.executescript(_VIEWS if views else "")
     return db

@@ -13,8 +13,8 @@ from pathlib import Path
 from typing import Any
 
 from bench.autorag import DATA, scratch
+from housing.files.attach import attach
 from jipsabu import build_graph
-from tools.attach import attach
 
 _QUESTIONS = Path(__file__).parent / "data" / "attachment_questions.jsonl"
 

@@ -9,12 +9,12 @@ from collections import Counter
 from pathlib import Path
 
 from bench.speed import beginner_questions
+from checks.figures import find_figures, supports
 from core.settings import Settings
 from graph import build_graph
 from ingest import guides, laws
 from ingest.laws.citations import find_citations
 from reasoners.model import client
-from tools.checks.figures import find_figures, supports
 
 
 def unchecked(settings: Settings, question: str, answer: dict) -> list[str]:

@@ -17,7 +17,7 @@ from pathlib import Path
 from core.evidence import Json
 from core.settings import Settings
 from core.wordlists import beside
-from ingest import laws
+from ingest import law_search, laws
 from ingest.guides.library import shelf
 from ingest.guides.matching import Matcher
 from ingest.laws.names import squash
@@ -64,7 +64,7 @@ def articles_of(sources: Iterable[Json]) -> set[tuple[str, str]]:
 
 
 def found_in_top_five(settings: Settings, row: Json) -> bool:
-    found = articles_of(evidence.source() for evidence in laws.search(settings, row["question"], 5))
+    found = articles_of(evidence.source() for evidence in law_search.search(settings, row["question"], 5))
     return bool(found & articles_of(row["gold"]))
 
 

@@ -17,16 +17,16 @@ from decimal import Decimal
 from pathlib import Path
 
 from bench import SHARED
+from checks import grounding
+from checks.figures import Figure, find_figures
 from core.evidence import Evidence
 from core.reasoning import Draft, Turn
 from core.settings import Settings
 from graph import build_graph
-from housing.money import format_won
 from ingest import guides, laws
 from ingest.laws.citations import find_citations
+from korean.money import format_won
 from tools import registry
-from tools.checks import grounding
-from tools.checks.figures import Figure, find_figures
 from tools.search_korean_law import search_korean_law
 
 _UNITS = {"percent": "%", "days": "일"}

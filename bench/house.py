@@ -14,10 +14,10 @@ from PIL import ImageFilter
 
 from bench.synthetic_registers import History, Printer
 from core.evidence import Json
+from housing.files.reading import Facts, read_file, read_pasted
 from housing.lease.clauses import judge
 from housing.register.model import Register
 from ingest.readers.pdf import render_page
-from tools.house.reading import Facts, read_file, read_pasted
 
 CLAUSES = Path(__file__).with_name("data") / "clauses.tsv"
 SCANS = 8

@@ -19,8 +19,8 @@ import click
 from bench import SHARED
 from core.evidence import Json
 from core.settings import Settings
-from housing.money import find_money
-from housing.periods import format_date
+from korean.dates import format_date
+from korean.money import find_money
 
 TODAY = date(2026, 12, 25)
 DEVELOPMENT = SHARED / "questions" / "numbers.jsonl"

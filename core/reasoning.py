@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, ConfigDict, Field
 
 from core.evidence import Carry, Evidence, Json, ToolResult
 from core.profile import Profile
@@ -74,6 +74,12 @@ class Turn:
     new_attachments: Sequence[str] = ()
     """Those attached to this question."""
     usage: Usage = field(default_factory=Usage)
+
+
+class Args(BaseModel):
+    """A tool's arguments. Field descriptions are shown to models and MCP clients."""
+
+    model_config = ConfigDict(extra="forbid")
 
 
 class ToolCall(BaseModel):

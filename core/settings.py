@@ -1,5 +1,6 @@
 """Typed settings from the environment and `.env`."""
 
+import io
 import os
 from datetime import date, datetime
 from pathlib import Path
@@ -9,7 +10,8 @@ from zoneinfo import ZoneInfo
 from dotenv import dotenv_values
 from pydantic import BaseModel, ConfigDict, Field, SecretStr, ValidationError, field_validator
 
-from core.errors import SetupError, StorageError
+from core.errors import InputError, SetupError, StorageError
+from core.files import read_text
 
 SEOUL = ZoneInfo("Asia/Seoul")
 SHIPPED_GUIDES = Path(__file__).resolve().parent.parent / "data_folder" / "guides"
@@ -74,7 +76,11 @@ class Settings(BaseModel):
     @classmethod
     def load(cls) -> Self:
         """Read `.env` in the working folder, then the environment, which wins."""
-        found = {**dotenv_values(".env", encoding="utf-8-sig"), **os.environ}
+        try:
+            written = read_text(Path(".env")) if Path(".env").is_file() else ""
+        except InputError:
+            raise SetupError("The file .env is not UTF-8, CP949 or UTF-16 text. Save it as UTF-8.") from None
+        found = {**dotenv_values(stream=io.StringIO(written)), **os.environ}
         values = {name: value for name in cls.model_fields if (value := found.get(_variable(name)))}
         try:
             return cls.model_validate(values)

@@ -2,9 +2,9 @@
 
 from typing import Literal
 
+from checks.grounding import makes_claims
 from core.reasoning import PASS_SCORE
 from core.state import MAX_RETRIES, State, Work, work_of
-from tools.checks.grounding import makes_claims
 
 
 def after_classify(state: State) -> Literal["simple_answer", "planner", "decline", "handoff"]:

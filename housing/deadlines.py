@@ -3,9 +3,9 @@
 from datetime import date, timedelta
 from typing import NamedTuple
 
-from housing.periods import add_months
-from housing.regions import Region
 from housing.rules.rows import LeaseReport, Opposability, Renewal, ReportFine
+from korean.dates import add_months
+from korean.places import Region
 
 DAY = timedelta(days=1)
 

@@ -6,9 +6,9 @@ from datetime import date, timedelta
 from decimal import Decimal
 from typing import NamedTuple
 
-from housing.money import format_percent, format_won
 from housing.rules import Rules, load
 from housing.rules.rows import Guarantee
+from korean.money import format_percent, format_won
 
 
 class Test(NamedTuple):

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Literal
 
-from housing.money import EOK, MAN, round_won
-from housing.regions import Region
 from housing.rules.rows import Borrower, Lending, RateType, RegulatedArea, Zone
+from korean.money import EOK, MAN, round_won
+from korean.places import Region
 
 Method = Literal["level_payment", "level_principal", "interest_only"]
 Limit = Literal["ltv", "cap", "dsr"]

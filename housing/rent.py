@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from decimal import ROUND_HALF_UP, Decimal
 from typing import NamedTuple
 
-from housing.money import round_won
 from housing.rules.rows import Conversion, RentCap
+from korean.money import round_won
 
 
 class Terms(NamedTuple):

@@ -5,8 +5,8 @@ from datetime import date
 from decimal import ROUND_CEILING, Decimal
 
 from housing.deadlines import term_end
-from housing.periods import add_months
 from housing.rules.rows import Severance
+from korean.dates import add_months
 
 
 @dataclass(frozen=True)

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from datetime import date
 
-from housing.regions import Region
 from housing.rules import Rules, load
 from housing.rules.rows import CrowdedArea, Group, SmallDeposit
+from korean.places import Region
 
 GROUP_LABELS: dict[Group, str] = {
     "seoul": "서울특별시",

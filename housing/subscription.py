@@ -3,8 +3,8 @@
 from datetime import date
 from typing import NamedTuple
 
-from housing.periods import add_months
 from housing.rules.rows import Subscription
+from korean.dates import add_months
 
 
 class Score(NamedTuple):

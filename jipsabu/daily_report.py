@@ -10,6 +10,8 @@ from jinja2 import Environment
 from langchain_core.runnables import RunnableConfig
 from markupsafe import Markup
 
+from analytics import display
+from analytics.charts import to_svg
 from core.errors import InputError
 from core.evidence import Json, Table
 from core.sessions import LOCAL_USER
@@ -17,8 +19,6 @@ from graph.erasure import delete_thread
 from graph.guarded import GuardedGraph
 from jipsabu.web.prose import to_html
 from prompts.loader import load_profile
-from tools.charts import to_svg
-from tools.databases import display
 
 _MARKDOWN_TABLE = re.compile(r"(?:^\|.*\n?)+", re.MULTILINE)
 

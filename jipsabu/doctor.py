@@ -82,9 +82,10 @@ def _profiles(settings: Settings) -> Iterator[tuple[bool, str]]:
 
 
 def _laws(settings: Settings) -> Iterator[tuple[bool, str]]:
-    from ingest import laws
 
-    status = laws.status(settings)
+    from ingest import guides
+
+    status = guides.law_status(settings)
     if not status["synced"]:
         state = "저장된 법령이 손상되었습니다" if status["damaged"] else "조문 원문이 아직 없습니다"
         yield False, f"{state}. `jipsabu laws sync`를 실행하세요."
@@ -115,7 +116,7 @@ def _rules(settings: Settings) -> Iterator[tuple[bool, str]]:
 
 
 def _databases(settings: Settings) -> Iterator[tuple[bool, str]]:
-    from tools.databases.registry import databases
+    from analytics.registry import databases
 
     yield (
         True,

@@ -25,13 +25,14 @@ from core.errors import InputError, JipsabuError, field_problems
 from core.evidence import Json, ToolResult
 from core.privacy import mask_json
 from core.profile import Profile
+from core.reasoning import Args
 from core.sessions import LOCAL_USER
 from core.settings import MAX_QUESTION_CHARS, Settings
 from graph.guarded import GuardedGraph
 from jipsabu.identity import Tokens, bearer, is_loopback
 from prompts.loader import DEFAULT_PROFILE, load_profile, profile_names
 from tools import registry
-from tools.base import Args, Tool
+from tools.base import Tool
 
 log = logging.getLogger("jipsabu.mcp")
 

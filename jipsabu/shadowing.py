@@ -4,7 +4,10 @@ import importlib.util
 import sys
 from pathlib import Path
 
-_PACKAGES = ("core", "graph", "nodes", "reasoners", "tools", "ingest", "housing", "prompts")
+_PACKAGES = (
+    *("graph", "nodes", "reasoners", "tools", "services", "housing", "analytics", "checks"),
+    *("ingest", "prompts", "korean", "core"),
+)
 
 
 def refuse_shadowed_packages() -> None:

@@ -25,7 +25,7 @@ class Conversation:
         self.session = session or str(uuid.uuid4())
 
     def attach(self, path: Path) -> str:
-        from tools.attach import attach
+        from housing.files.attach import attach
 
         try:
             with path.open("rb") as file:

@@ -6,6 +6,7 @@ from dataclasses import replace
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 from langgraph.config import get_config, get_store
 
+from checks import policy
 from core import memory
 from core.reasoning import Draft, Exchange, Route, Turn
 from core.services import Services
@@ -13,7 +14,6 @@ from core.state import Sealed, State, Work
 from core.tickets import OPERATOR
 from nodes import person
 from prompts.loader import load_profile
-from tools.checks import policy
 
 _LABELS = {
     "simple": "간단한 대화",

@@ -5,13 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from langchain_core.messages import AIMessage
 
+from checks.grounding import flatten
 from core.answer import Answer
 from core.evidence import Evidence, Json, ToolResult
+from core.markdown import escape
 from core.privacy import mask_json
 from core.reasoning import Draft
 from core.state import State, Work
 from nodes import person
-from tools.checks.grounding import flatten
 
 _LAW = ("statute", "guide", "case", "interpretation", "calculation")
 _LISTED = ("statute", "case", "interpretation", "document", "news")
@@ -93,18 +94,14 @@ def _source_lines(sources: Sequence[Evidence]) -> list[str]:
 
 def _source_line(source: Evidence) -> str:
     if source.kind == "document":
-        return _literal(source.source_file or source.title) + source.place
+        return escape(source.source_file or source.title) + source.place
     if source.kind == "guide":
         return f"집사부 안내 「{source.title}」" + (f" ({source.effective} 기준)" if source.effective else "")
-    name = f"{source.law} {source.article}" if source.kind == "statute" else _literal(source.title)
+    name = f"{source.law} {source.article}" if source.kind == "statute" else escape(source.title)
     if source.number and source.number not in name:
         name = f"{source.number} {name}"
     # Before a sync the text is not at hand, so the line links to the official one.
     if source.url and (source.kind == "news" or not source.text):
-        return f"[{name}]({source.url.replace(' ', '%20').replace('(', '%28').replace(')', '%29')})"
+        label = name.replace("[", "［").replace("]", "］")
+        return f"[{label}]({source.url.replace(' ', '%20').replace('(', '%28').replace(')', '%29')})"
     return name
-
-
-def _literal(text: str) -> str:
-    """File names and headlines are not Markdown."""
-    return "".join(f"\\{character}" if character in "[]<>*`" else character for character in text)

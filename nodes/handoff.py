@@ -11,7 +11,7 @@ from core.wordlists import beside
 from nodes import person
 from nodes.delivery import deliver
 from reasoners.embedded import talk
-from tools import webhook
+from services import webhook
 
 _RECENT_QUESTIONS, _QUESTION_CHARS = 3, 150
 _OTHER = Intent(name="기타")

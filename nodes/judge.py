@@ -1,7 +1,7 @@
 """Holds the draft against the evidence. Its step names the kind of fault, never the draft's words."""
 
+from checks.assessment import assess
 from core.state import State, advance, work_of
-from tools.llm_as_a_judge import assess
 
 
 def judge(state: State) -> State:

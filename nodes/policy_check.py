@@ -1,9 +1,9 @@
 """The last gate: rewrites what is unsafe, then sends the answer."""
 
+from checks import grounding, policy
 from core.reasoning import Draft
 from core.state import State, Work, work_of
 from nodes.delivery import deliver
-from tools.checks import grounding, policy
 
 
 def policy_check(state: State) -> State:

@@ -8,8 +8,10 @@ from string import Template
 from pydantic import ValidationError
 
 from core.errors import InputError, SetupError, field_problems
+from core.files import read_text
 from core.profile import Profile
 from core.settings import Settings
+from core.wordlists import read_toml
 
 DEFAULT_PROFILE = "counsellor"
 _SHIPPED = Path(__file__).parent
@@ -38,12 +40,10 @@ def _parse(path: Path, _modified: int) -> Profile:
     """A user's file named after a shipped profile needs only the keys that it changes."""
     shipped = _SHIPPED / "profiles" / path.name
     try:
-        base = tomllib.loads(shipped.read_text("utf-8")) if shipped.exists() else {}
-        return Profile.model_validate(
-            {**base, **tomllib.loads(path.read_text("utf-8-sig")), "name": path.stem}
-        )
-    except (tomllib.TOMLDecodeError, UnicodeDecodeError) as error:
-        raise SetupError(f"The profile {path} is not valid UTF-8 TOML: {error}") from error
+        base = read_toml(shipped) if shipped.exists() else {}
+        return Profile.model_validate({**base, **read_toml(path), "name": path.stem})
+    except (tomllib.TOMLDecodeError, InputError) as error:
+        raise SetupError(f"The profile {path} is not valid TOML: {error}") from error
     except ValidationError as error:
         problems = field_problems(error)
         raise SetupError(f"Correct the profile {path}. {problems}") from None
@@ -53,5 +53,5 @@ def render_prompt(settings: Settings, name: str, /, **values: str) -> str:
     """Fill the `$placeholders` of a prompt file."""
     for path in (settings.home / "profiles" / name, _SHIPPED / name):
         if path.is_file():
-            return Template(path.read_text("utf-8-sig")).safe_substitute(values).strip()
+            return Template(read_text(path)).safe_substitute(values).strip()
     raise SetupError(f"The prompt file {name} is missing. Put it in {settings.home / 'profiles'}.")

@@ -1,1 +1,1 @@
-"""Tools, clients of outside services and the answer checks. Internal."""
+"""Tool files: arguments in, one call down, evidence out. Internal."""

@@ -3,9 +3,9 @@
 from pydantic import Field
 
 from core.evidence import ToolResult
-from core.reasoning import Turn
+from core.reasoning import Args, Turn
 from core.settings import MAX_QUESTION_CHARS
-from tools.base import Args, tool
+from tools.base import tool
 
 
 class Question(Args):
@@ -19,7 +19,7 @@ def ask_database(args: Question, turn: Turn) -> ToolResult:
     """Answer a plain Korean question (a measure, by dimensions, with filters, a period, a top N or a
     comparison) with SQL that code composes from the catalogue. It asks back about any word that the
     catalogue lacks. To write the SQL yourself, use describe_database and query_database."""
-    from tools.databases.composer import answering, understanding
+    from analytics.composer import answering, understanding
 
     readings = understanding.understand(turn, args.question)
     if not readings:

@@ -4,17 +4,10 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel
 
 from core.evidence import ToolResult
 from core.reasoning import Turn
-
-
-class Args(BaseModel):
-    """A tool's arguments. Field descriptions are shown to models and MCP clients."""
-
-    model_config = ConfigDict(extra="forbid")
-
 
 A = TypeVar("A", bound=BaseModel)
 

@@ -8,24 +8,24 @@ from pydantic import Field
 
 from core import attachments
 from core.evidence import Calculation, Carry, Evidence, Json, ToolResult
-from core.reasoning import Turn
+from core.reasoning import Args, Turn
 from housing import rules
+from housing.files.attach import attach
+from housing.files.reading import MAX_TEXT_CHARS, NOT_RECOGNISED, Facts, read_pasted
 from housing.lease.clauses import judge
 from housing.lease.reader import MAX_CLAUSES
 from housing.register.corrections import MAX_WON, Correction, corrected
 from housing.report import auction
 from housing.report.build import build_report
+from housing.report.houses import Paper, houses
 from housing.report.insurance import property_kind
 from housing.report.markdown import Topic, to_markdown
 from housing.report.model import House, Report
 from housing.report.texts import say
 from ingest import laws
 from ingest.laws.citations import find_citations
-from tools.attach import attach
-from tools.base import Args, tool
-from tools.house import market
-from tools.house.papers import Paper, houses
-from tools.house.reading import MAX_TEXT_CHARS, NOT_RECOGNISED, Facts, read_pasted
+from services.prices import market
+from tools.base import tool
 
 Won = Annotated[int, Field(ge=10_000, le=MAX_WON)]
 PASTED = "붙여 넣은 글.txt"

@@ -2,11 +2,11 @@
 
 from pydantic import Field
 
+from checks import policy
 from core.evidence import ToolResult
-from core.reasoning import Draft, Turn
+from core.reasoning import Args, Draft, Turn
 from core.settings import MAX_QUESTION_CHARS
-from tools.base import Args, tool
-from tools.checks import policy
+from tools.base import tool
 
 
 class PolicyArgs(Args):

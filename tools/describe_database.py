@@ -3,8 +3,8 @@
 from pydantic import Field
 
 from core.evidence import Evidence, ToolResult
-from core.reasoning import Turn
-from tools.base import Args, tool
+from core.reasoning import Args, Turn
+from tools.base import tool
 
 
 class Subject(Args):
@@ -17,7 +17,7 @@ class Subject(Args):
 def describe_database(args: Subject, turn: Turn) -> ToolResult:
     """Pick the database that fits a question and return its SQL dialect, tables, joins, measures and
     stored values. Call it before query_database. If no one database fits, it lists them to choose from."""
-    from tools.databases import choice, describing, registry
+    from analytics import choice, describing, registry
 
     offered = turn.profile.databases
     known = registry.databases(turn.settings, offered)

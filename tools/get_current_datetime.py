@@ -1,8 +1,8 @@
 """Today's date and the time in Seoul."""
 
 from core.evidence import Evidence, ToolResult
-from core.reasoning import Turn
-from tools.base import Args, tool
+from core.reasoning import Args, Turn
+from tools.base import tool
 
 
 @tool(Args)

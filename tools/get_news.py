@@ -8,11 +8,11 @@ from pydantic import Field
 from core.errors import ServiceError
 from core.evidence import Evidence, Json, ToolResult
 from core.privacy import mask
-from core.reasoning import Turn
-from housing.periods import format_date
-from tools.base import Args, tool
-from tools.news import providers
-from tools.news.providers import Story
+from core.reasoning import Args, Turn
+from korean.dates import format_date
+from services import news as providers
+from services.news import Story
+from tools.base import tool
 
 NOT_CONFIGURED = (
     "뉴스 검색이 설정되어 있지 않아 최근 소식은 확인하지 못했습니다. "

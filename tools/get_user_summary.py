@@ -2,8 +2,8 @@
 
 from core import memory
 from core.evidence import Evidence, ToolResult
-from core.reasoning import Turn
-from tools.base import Args, tool
+from core.reasoning import Args, Turn
+from tools.base import tool
 
 
 @tool(Args)

@@ -1,35 +1,17 @@
-"""Scores an answer. The judge node and the tool share `assess`."""
+"""The judge as a tool."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 from pydantic import Field
 
+from checks.assessment import assess
 from core.evidence import Evidence, ToolResult
 from core.privacy import mask
-from core.reasoning import PASS_SCORE, Draft, Turn, Verdict
+from core.reasoning import PASS_SCORE, Args, Draft, Turn
 from core.settings import MAX_QUESTION_CHARS
 from ingest import laws
 from ingest.laws.citations import find_citations
-from tools.base import Args, tool
-from tools.checks import grounding
-
-_MAX_REASONS = 6
-
-
-def assess(
-    turn: Turn, draft: Draft, evidence: Sequence[Evidence], *, small_talk: bool = False
-) -> tuple[Verdict, grounding.Report]:
-    """Code checks first. A failed one caps the score below the pass mark, whatever the reasoner says."""
-    report = grounding.check(turn, draft, evidence, small_talk=small_talk)
-    verdict = turn.reasoner.judge(turn, draft, report.relied_on or evidence)
-    if not report.problems:
-        return verdict, report
-    reasons = list(dict.fromkeys(problem.detail for problem in report.problems))[:_MAX_REASONS]
-    if verdict.score < PASS_SCORE:
-        reasons.append(verdict.reason)
-    cap = max(PASS_SCORE - len(report.problems), 1)
-    return Verdict(score=min(verdict.score, cap), reason="\n".join(reasons)), report
+from tools.base import tool
 
 
 class JudgeArgs(Args):

@@ -6,8 +6,8 @@ from typing import Literal
 from pydantic import Field
 
 from core.evidence import Carry, Evidence, ToolResult
-from core.reasoning import Turn
-from tools.base import Args, tool
+from core.reasoning import Args, Turn
+from tools.base import tool
 
 _EVIDENCE_ROWS = 40
 
@@ -29,7 +29,7 @@ class Statement(Args):
 def query_database(args: Statement, turn: Turn) -> ToolResult:
     """Run one read-only SELECT and show the result as a sentence, table, pivot table or chart. Code
     draws the chart. On an error, correct the SQL from the message and call again."""
-    from tools.databases import connection, display, registry, shapes
+    from analytics import connection, display, registry, shapes
 
     database = registry.get(turn.settings, args.database, turn.profile.databases)
     found = connection.run(database, args.sql)

@@ -1,56 +1,49 @@
 """Finds tools by name and runs them.
 
-Tool `x` is the attribute `x` of `tools/x.py`. A family `calc_*` is the tuple `TOOLS` of
-`tools/calc/tools.py`. Modules are imported on first use, which keeps a cold start short.
+Tool `x` is the attribute `x` of `tools/x.py`. The calculators come from
+`tools/calc.py`. Modules are imported on first use, which keeps a cold start short.
 """
 
 import importlib
 import importlib.util
 import logging
 from collections.abc import Iterable
-from functools import cache
 
 from pydantic import ValidationError
 
 from core.errors import JipsabuError, SetupError, field_problems
 from core.evidence import ToolResult
 from core.reasoning import Turn
+from tools import calc
 from tools.base import Tool
 
 log = logging.getLogger("jipsabu.tools")
 
 
-@cache
-def _family(prefix: str) -> dict[str, Tool]:
-    return {tool.name: tool for tool in importlib.import_module(f"tools.{prefix}.tools").TOOLS}
-
-
-def _single(name: str) -> Tool:
-    exists = name.isidentifier() and importlib.util.find_spec(f"tools.{name}")
-    found = getattr(importlib.import_module(f"tools.{name}"), name, None) if exists else None
+def _named(name: str) -> Tool:
+    if name.startswith("calc_"):
+        found = calc.member(name)
+    else:
+        exists = name.isidentifier() and importlib.util.find_spec(f"tools.{name}")
+        found = getattr(importlib.import_module(f"tools.{name}"), name, None) if exists else None
     if not isinstance(found, Tool):
         raise SetupError(f"There is no tool named {name!r}. Correct the profile's `tools` list.")
     return found
 
 
+def names(offered: Iterable[str]) -> list[str]:
+    """A profile's `tools` list with the family spelled out."""
+    return list(dict.fromkeys(n for name in offered for n in (calc.family() if name == "calc_*" else [name])))
+
+
 def find(name: str, offered: Iterable[str]) -> Tool | None:
     """The tool of that name, if it is among a profile's `tools`."""
-    names = set(offered)
-    prefix = name.partition("_")[0]
-    if f"{prefix}_*" in names:
-        return _family(prefix).get(name)
-    return _single(name) if name in names else None
+    return _named(name) if name in names(offered) else None
 
 
 def expand(offered: Iterable[str]) -> list[Tool]:
     """Every tool that a profile's `tools` list names."""
-    tools: dict[str, Tool] = {}
-    for name in offered:
-        if name.endswith("_*"):
-            tools.update(_family(name[:-2]))
-        else:
-            tools[name] = _single(name)
-    return list(tools.values())
+    return [_named(name) for name in names(offered)]
 
 
 def invoke(tool: Tool, args: object, turn: Turn) -> ToolResult:

@@ -4,9 +4,9 @@ from pydantic import Field
 
 from core import attachments
 from core.evidence import ToolResult
-from core.reasoning import Turn
+from core.reasoning import Args, Turn
 from core.settings import MAX_QUESTION_CHARS
-from tools.base import Args, tool
+from tools.base import tool
 
 _MOST_FILES = 10
 

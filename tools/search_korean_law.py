@@ -5,11 +5,11 @@ from datetime import date
 from pydantic import Field
 
 from core.evidence import Carry, Evidence, ToolResult
-from core.reasoning import Turn
+from core.reasoning import Args, Turn
 from ingest import guides, laws
 from ingest.laws.citations import find_case_numbers, find_citations
-from tools.base import Args, tool
-from tools.law_api.live import Live
+from services.law_api.live import Live
+from tools.base import tool
 
 HINT_GIVEN = "told_how_to_load_laws"
 SYNC_HINT = "조문 원문은 `jipsabu laws sync`를 한 번 실행하면 함께 볼 수 있습니다."
@@ -76,10 +76,10 @@ def _look_up(args: LawQuery, turn: Turn, live: Live) -> ToolResult | None:
 
 
 def _search(args: LawQuery, turn: Turn, live: Live) -> ToolResult:
-    from ingest.laws.ranking import search_rulings
+    from ingest.law_search import search, search_rulings
 
     settings = turn.settings
-    articles = laws.search(settings, args.query, args.top_k)
+    articles = search(settings, args.query, args.top_k)
     rulings = [r for r in search_rulings(settings, args.query, _RULINGS) if r.score >= _RULING_COVERAGE]
     rulings += live.more_rulings(args.query, articles, rulings)
     matching = guides.search(settings, args.query, turn.profile.collections or None, _GUIDES)

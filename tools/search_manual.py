@@ -3,10 +3,10 @@
 from pydantic import Field
 
 from core.evidence import ToolResult
-from core.reasoning import Turn
+from core.reasoning import Args, Turn
 from core.settings import MAX_QUESTION_CHARS
 from ingest import documents, manual
-from tools.base import Args, tool
+from tools.base import tool
 
 
 class ManualArgs(Args):

@@ -3,9 +3,9 @@
 from pydantic import Field
 
 from core.evidence import ToolResult
-from core.reasoning import Turn
+from core.reasoning import Args, Turn
 from ingest import documents, guides
-from tools.base import Args, tool
+from tools.base import tool
 
 _GUIDES = 3
 

@@ -5,15 +5,14 @@ turned into a plain promise first, so that a protective clause does not read lik
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator, Sequence
 from functools import cache
-from pathlib import Path
 from typing import Literal
 
 from pydantic import BaseModel, ConfigDict
 
+from core.wordlists import beside
 from housing.lease.model import Clause, Verdict
 
 Party = Literal["tenant", "landlord", "nobody"]
@@ -60,7 +59,7 @@ class Rulebook(_Data):
 def rulebook() -> Rulebook:
     merged: dict[str, list[object]] = {"rules": []}
     for name in ("words", "void", "unfavourable", "fine"):
-        data = tomllib.loads((Path(__file__).parent / "rules" / f"{name}.toml").read_text(encoding="utf-8"))
+        data = beside(__file__, f"rules/{name}")
         merged["rules"] += [{"verdict": name, **rule} for rule in data.pop("rules", [])]
         merged |= data
     return Rulebook.model_validate(merged)

@@ -7,8 +7,8 @@ from itertools import islice
 
 from housing.lease.clauses import judge
 from housing.lease.model import Lease, Mismatch
-from housing.money import find_money, parse_won
 from housing.register.fields import squeeze
+from korean.money import find_money, parse_won
 
 MAX_CLAUSES = 60
 _DAY = r"((?:19|20)\d\d)\s*[년./-]\s*(\d{1,2})\s*[월./-]\s*(\d{1,2})\s*[일.]?"

@@ -9,11 +9,11 @@ from decimal import ROUND_HALF_UP, Decimal
 from statistics import median
 from typing import Literal
 
-from housing.money import round_won
-from housing.periods import add_months
 from housing.prices import districts, matching
 from housing.prices.deals import Deal, Kind, Trade
-from housing.regions import find_regions
+from korean.dates import add_months
+from korean.money import round_won
+from korean.places import find_regions
 
 MIN_DEALS = 3
 SAME_BUILDING, NEARBY = 0.05, 0.10

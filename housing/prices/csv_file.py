@@ -1,16 +1,16 @@
 """Reads the CSV of rt.molit.go.kr (조건별 자료제공), also after a spreadsheet has saved it again."""
 
-import csv
-import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import TypeVar
 
 from core.errors import InputError
 from housing.prices import deals, districts
 from housing.prices.deals import Deal, Kind
+from ingest.readers import delimited
 
 T = TypeVar("T")
 _HEADER_LINES = 60
@@ -28,13 +28,12 @@ _SOURCE = "rt.molit.go.kr의 조건별 자료제공에서 CSV로 다시 내려�
 
 def read(text: str, name: str) -> list[Deal]:
     """Every row, cancelled ones too. One bad row refuses the file: a median of the rest could mislead."""
-    lines = io.StringIO(unicodedata.normalize("NFKC", text), newline=None).readlines()
-    top, delimiter, header = _header(lines, name)
-    preamble = "".join(lines[:top])
+    rows = _rows(text, name)
+    preamble, header = _header(rows, name)
     _check_columns(header, preamble, name)
     kind = _kind(header, preamble, name)
     found = []
-    for number, cells in _rows(lines, top, delimiter, name):
+    for number, cells in rows:
         filled = [cell for cell in cells if cell]
         is_note = len(filled) <= 1 and not "".join(filled).isdigit()
         if is_note or filled[0] in ("합계", "총계", "Total") or _headings(cells) == header:
@@ -54,12 +53,13 @@ def _headings(cells: list[str]) -> list[str]:
     return [re.sub(r"[\s\ufeff]", "", cell).lower() for cell in cells]
 
 
-def _header(lines: list[str], name: str) -> tuple[int, str, list[str]]:
-    for top, line in enumerate(lines[:_HEADER_LINES]):
-        for delimiter in ",\t;|" if "시군구" in line and len(line) < 2000 else "":
-            header = _headings(next(csv.reader([line], delimiter=delimiter, skipinitialspace=True)))
-            if "시군구" in header and len(header) > 3:
-                return top, delimiter, header
+def _header(rows: Iterator[tuple[int, list[str]]], name: str) -> tuple[str, list[str]]:
+    """The notes above the column names, and those names."""
+    notes: list[str] = []
+    for _, cells in islice(rows, _HEADER_LINES):
+        if "시군구" in (header := _headings(cells)) and len(header) > 3:
+            return "\n".join(notes), header
+        notes.append(" ".join(cells))
     raise InputError(f"{name}에서 실거래가의 열 이름(시군구, 계약년월 …)을 찾지 못했습니다. {_SOURCE}")
 
 
@@ -94,15 +94,12 @@ def _kind_in(text: str) -> Kind | None:
     return next((kind for words, kind in _KINDS.items() if re.search(words, text)), None)
 
 
-def _rows(lines: list[str], top: int, delimiter: str, name: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(lines[top + 1 :], delimiter=delimiter, skipinitialspace=True, strict=True)
+def _rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
     try:
-        for cells in reader:
-            yield top + 1 + reader.line_num, [" ".join(cell.split()) for cell in cells]
-    except csv.Error:
-        raise InputError(
-            f"{name} {top + 1 + reader.line_num}행의 따옴표가 맞지 않습니다. {_SOURCE}"
-        ) from None
+        for number, cells in delimited.rows(unicodedata.normalize("NFKC", text)):
+            yield number, [" ".join(cell.split()) for cell in cells]
+    except InputError as error:
+        raise InputError(f"{name}: {error} {_SOURCE}") from None
 
 
 def _deal(row: dict[str, str], kind: Kind, where: str) -> Deal:

@@ -4,7 +4,7 @@ import re
 from datetime import date
 from typing import Literal, NamedTuple
 
-from housing.money import MAN
+from korean.money import MAN
 
 Kind = Literal["apartment", "villa", "officetel", "multi_household"]
 KIND_NAMES: dict[Kind, str] = {

@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from housing.regions import find_region
+from korean.places import find_region
 
 _MERGED_PROVINCE = re.compile(r"전남광주(?:통합특별시)?\s*(\S*)")
 

@@ -1,16 +1,17 @@
-"""Writes districts.tsv from the UTF-8 법정동 code table: `python -m housing.prices.make_districts FILE`."""
+"""Writes districts.tsv from the 법정동 code table: `python -m housing.prices.make_districts FILE`."""
 
 import sys
-import tomllib
 from pathlib import Path
 
-from housing.regions import find_region
+from core.files import read_text
+from core.wordlists import beside
+from korean.places import find_region
 
 HERE = Path(__file__).parent
 
 
 def table(source: str) -> str:
-    changes = tomllib.loads((HERE / "district_changes.toml").read_text("utf-8"))
+    changes = beside(__file__, "district_changes")
     labels: dict[str, str] = {}
     for line in source.splitlines()[1:]:
         code, name, state = (cell.strip() for cell in line.split("\t"))
@@ -34,4 +35,4 @@ def table(source: str) -> str:
 
 
 if __name__ == "__main__":
-    (HERE / "districts.tsv").write_text(table(Path(sys.argv[1]).read_text("utf-8-sig")), "utf-8")
+    (HERE / "districts.tsv").write_text(table(read_text(Path(sys.argv[1]))), "utf-8")

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
 from housing.prices import deals
-from housing.regions import find_region
+from korean.places import find_region
 
 _PARTICLE = re.compile(r"(?:에서|인데요?|이요|이에요|예요|입니다|[은는]요|[은는이가의을를도요에])$")
 _GENERIC = re.compile(r"아파트|오피스텔|(?<=\d)(?:단지|차)|제(?=\d)|[\W_]")

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from housing.money import format_won
 from housing.register.fields import squeeze
 from housing.register.model import Register, Right
+from korean.money import format_won
 
 
 @dataclass(frozen=True)

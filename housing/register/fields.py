@@ -1,13 +1,12 @@
 """Dates, amounts, names and kinds as a register writes them."""
 
 import re
-import tomllib
 from datetime import date
 from functools import cache
-from pathlib import Path
 from typing import Any
 
-from housing.money import parse_won
+from core.wordlists import beside
+from korean.money import parse_won
 
 RANK = r"\d{1,3}(?:\(\d{1,2}\))?(?:-\d{1,2}){0,2}"
 DATE = r"((?:19|20)\d\d)\s*년\s*(\d{1,2})\s*월\s*(\d{1,2})\s*일"
@@ -20,7 +19,7 @@ _OLD_NUMERALS = str.maketrans("壹貳參拾萬億", "일이삼십만억")
 
 @cache
 def terms() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_name("terms.toml").read_text(encoding="utf-8"))
+    return beside(__file__, "terms")
 
 
 def squeeze(text: str) -> str:

@@ -5,15 +5,15 @@ from datetime import date
 
 from core.evidence import Json
 from housing import small_deposit
-from housing.money import format_won
-from housing.periods import format_date
-from housing.regions import find_region
 from housing.register.fields import amount_label
 from housing.register.model import Register, Right
 from housing.report.model import Auction, House, PayoutRow
 from housing.report.payout import COST_PERCENT, Claim, break_even, distribute
 from housing.report.texts import say
 from housing.rules import Rules
+from korean.dates import format_date
+from korean.money import format_won
+from korean.places import find_region
 
 PRICE_PERCENTS = (100, 90, 80, 70, 60)
 USUAL_PERCENT = 80

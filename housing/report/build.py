@@ -4,8 +4,6 @@ from collections.abc import Sequence
 
 from housing.lease.clauses import missing_protections
 from housing.lease.model import Clause, Lease
-from housing.money import format_won
-from housing.periods import format_date
 from housing.register.compare import compare
 from housing.register.model import Register, Right
 from housing.report import auction, insurance
@@ -13,6 +11,8 @@ from housing.report.model import VERDICTS, House, Report, RightRow, Wording
 from housing.report.points import find_points
 from housing.report.texts import say, texts
 from housing.rules import Rules, load
+from korean.dates import format_date
+from korean.money import format_won
 
 UNREAD = "읽지 못함"
 

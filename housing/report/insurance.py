@@ -1,14 +1,14 @@
 """The HUG tests, with those that only the register and the lease can answer."""
 
 from housing import guarantee
-from housing.money import format_won
-from housing.periods import add_months, format_date
-from housing.regions import find_region
 from housing.register.model import Register
 from housing.report.auction import is_shared_house, rights_ahead
 from housing.report.model import Check, Guarantee, House
 from housing.report.texts import say
 from housing.rules import Rules
+from korean.dates import add_months, format_date
+from korean.money import format_won
+from korean.places import find_region
 
 _BARRING = ("압류", "가압류", "가처분", "가등기", "경매개시결정", "공매공고", "신탁", "임차권", "파산·회생")
 _PROPERTIES = {

@@ -1,15 +1,15 @@
 """The report as Korean Markdown, whole or for one follow-up question."""
 
-import re
 from collections.abc import Iterable, Sequence
 from typing import Literal
 
-from housing.money import format_won
+from core.markdown import escape
 from housing.register.compare import describe
 from housing.register.model import Register
 from housing.report.build import clause_sentence, mortgage_sentence, owner_sentence
 from housing.report.model import LEVELS, VERDICTS, House, Point, Report
 from housing.report.texts import say
+from korean.money import format_won
 
 Topic = Literal[
     "all",
@@ -177,11 +177,6 @@ def _clauses(report: Report) -> str:
         if clause.better:
             lines.append(f"    - 이렇게 고쳐 보세요: “{clause.better}”")
     return "\n".join(lines)
-
-
-def escape(text: str) -> str:
-    """Words from a user's file stay words: no link, tag, emphasis or table cell."""
-    return re.sub(r"([\\`*_\[\]<>|])", r"\\\1", " ".join(re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text).split()))
 
 
 def _bullets(lines: Iterable[str]) -> str:

@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from housing.lease.model import Lease
-from housing.money import format_won
-from housing.periods import add_months, format_date
-from housing.regions import find_region
 from housing.register.compare import compare, describe
 from housing.register.fields import squeeze
 from housing.register.model import Register
 from housing.report.auction import burden, is_shared_house, is_tenants_own
 from housing.report.model import LEVELS, House, Point
 from housing.report.texts import texts
+from korean.dates import add_months, format_date
+from korean.money import format_won
+from korean.places import find_region
 
 OLD_AFTER_DAYS = 30
 RECENT_MONTHS = 12

@@ -1,7 +1,6 @@
 """Rules as dated data: the shipped tables, and the rows that an operator adds under `<home>/rules/`."""
 
 import logging
-import tomllib
 from collections import defaultdict
 from datetime import date
 from decimal import Decimal
@@ -12,8 +11,9 @@ from typing import Any, TypeVar, cast
 from pydantic import ValidationError
 
 from core.errors import InputError
-from housing.periods import format_date
+from core.wordlists import read_toml
 from housing.rules.rows import TABLES, Row
+from korean.dates import format_date
 
 log = logging.getLogger("jipsabu.rules")
 R = TypeVar("R", bound=Row)
@@ -103,4 +103,4 @@ def _shipped() -> dict[str, list[dict[str, Any]]]:
 
 
 def _read(file: Path) -> dict[str, Any]:
-    return tomllib.loads(file.read_text("utf-8-sig"), parse_float=Decimal)
+    return read_toml(file, Decimal)

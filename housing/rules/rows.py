@@ -7,7 +7,7 @@ from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
-from housing.periods import format_date
+from korean.dates import format_date
 
 Percent = Annotated[Decimal, Field(ge=0, le=200)]
 Won = Annotated[int, Field(ge=0)]

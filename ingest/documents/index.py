@@ -14,8 +14,9 @@ import faiss
 import numpy as np
 from numpy.typing import NDArray
 
+from core.files import replacing
 from ingest.documents.ranking import Passages
-from ingest.documents.shelf import FORMAT, Document, Shelf, replacing
+from ingest.documents.shelf import FORMAT, Document, Shelf
 from ingest.keywords import KeywordIndex
 
 Vectors = NDArray[np.float32]
@@ -59,7 +60,7 @@ def write(shelf: Shelf, documents: Sequence[Document], embedder: str, vectors: M
     """Replace the index. `vectors` has a row for each passage of the documents that were embedded."""
     passages = Passages.build(documents)
     embedded = [owner for owner, document in enumerate(documents) if document.key in vectors]
-    with replacing(shelf.index_file) as stream, zipfile.ZipFile(stream, "w") as archive:
+    with replacing(shelf.index_file) as scratch, zipfile.ZipFile(scratch, "w") as archive:
         archive.writestr("header.json", json.dumps({"format": FORMAT, "embedder": embedder}))
         archive.writestr("texts.jsonl", "\n".join(document.model_dump_json() for document in documents))
         archive.writestr("places", passages.places.astype("<i4").tobytes())

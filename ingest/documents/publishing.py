@@ -7,10 +7,11 @@ from pathlib import Path
 import numpy as np
 
 from core.errors import ServiceError
+from core.files import replacing
 from ingest.documents import index
 from ingest.documents.embeddings import Embedder, embedder
 from ingest.documents.ranking import passage_texts
-from ingest.documents.shelf import DAMAGE, Document, Shelf, key_of, replacing
+from ingest.documents.shelf import DAMAGE, Document, Shelf, key_of
 
 
 def is_current(shelf: Shelf, *, may_embed: bool) -> bool:
@@ -58,7 +59,7 @@ def _model_vectors(
             return found, [
                 f"{error} 낱말 검색은 바로 되며, `jipsabu ingest`를 다시 실행하면 이어서 임베딩합니다."
             ]
-        with replacing(files[document.key]) as stream:
+        with replacing(files[document.key]) as scratch, scratch.open("wb") as stream:
             np.savez(stream, vectors=found[document.key])
         if count % math.ceil(len(missing) / 10) == 0:
             tell(f"임베딩 {count}/{len(missing)}")

@@ -8,7 +8,6 @@ two differ. Every file is replaced whole, and writers take turns through `lock`.
 import errno
 import hashlib
 import json
-import os
 import re
 import unicodedata
 import zipfile
@@ -16,12 +15,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
 
 from filelock import FileLock, Timeout
 from pydantic import BaseModel
 
 from core.errors import InputError, StorageError
+from core.files import replacing
 from core.settings import Settings
 from ingest.readers import Page
 
@@ -58,20 +57,6 @@ def key_of(origin: str) -> str:
 def _refuse_newer(value: object) -> None:
     if isinstance(value, dict) and value.get("format", FORMAT) > FORMAT:
         raise StorageError("더 새로운 버전의 집사부가 만든 문서 색인입니다. 집사부를 업그레이드해 주세요.")
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[IO[bytes]]:
-    """Write under another name and rename. The caller holds the lock, so the name is its alone."""
-    partial = path.with_name("partial")
-    try:
-        with partial.open("wb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 @dataclass(frozen=True)
@@ -144,7 +129,10 @@ class Shelf:
 
     def save(self, document: Document) -> None:
         self.stale.touch()
-        with replacing(self.folder / "texts" / f"{document.key}.json") as stream:
+        with (
+            replacing(self.folder / "texts" / f"{document.key}.json") as scratch,
+            scratch.open("wb") as stream,
+        ):
             stream.write(document.model_dump_json().encode())
 
     def delete(self, key: str) -> None:

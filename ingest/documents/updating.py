@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from itertools import count
 
 from core.errors import InputError
+from core.files import decode
 from core.privacy import mask
 from ingest import readers
 from ingest.documents.embeddings import embedder
@@ -49,7 +50,7 @@ def _masked(page: Page) -> Page:
 def _is_guide(name: str, data: bytes) -> bool:
     from ingest.guides import is_guide
 
-    return name.lower().endswith(".md") and is_guide(data.decode("utf-8-sig", "replace"))
+    return name.lower().endswith(".md") and is_guide(decode(data))
 
 
 @dataclass

@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from core.evidence import Evidence
+from core.evidence import Evidence, Json
 from core.settings import Settings
 from ingest.guides.guide import Guide, is_guide
 from ingest.laws.lookup import cite, cite_ruling, has_changed
+from ingest.laws.store import status
 
-__all__ = ["citing", "get", "is_guide", "outdated", "search"]
+__all__ = ["citing", "get", "is_guide", "law_status", "outdated", "search"]
 
 RELATED = 0.12
 """Below this score a guide shares only stray syllables with a question."""
@@ -59,6 +60,12 @@ def citing(
     ]
     best = sorted(matches, key=aptness, reverse=True)[:2]
     return [_evidence(settings, match.guide, round(match.score, 3)) for match in best]
+
+
+def law_status(settings: Settings) -> Json:
+    """What the law store holds, with the guides whose article has changed."""
+    found = status(settings)
+    return {**found, "changed_guides": outdated(settings) if found["synced"] else {}}
 
 
 def outdated(settings: Settings) -> dict[str, list[str]]:

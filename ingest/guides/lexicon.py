@@ -1,12 +1,13 @@
 """Reads a text through `lexicon.toml`: 복비 is 중개보수, and 안 돌려줘요 is 미반환."""
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate, product
 from pathlib import Path
+
+from core.wordlists import shipped
 
 PATH = Path(__file__).with_suffix(".toml")
 _CHOICE = re.compile(r"\(([^()]*)\)")
@@ -29,7 +30,7 @@ def letters(text: str) -> str:
 @cache
 def _by_opening() -> dict[str, list[tuple[str, str, bool]]]:
     table: dict[str, list[tuple[str, str, bool]]] = {}
-    for group in tomllib.loads(PATH.read_text("utf-8")).values():
+    for group in shipped(PATH).values():
         for term, phrases in group.items():
             for written in (term.replace(" ", ""), *expand(phrases)):
                 phrase = written.removeprefix("^")

@@ -7,7 +7,6 @@ the files' sizes and times. An edit, another version or a damaged cache simply l
 import hashlib
 import logging
 import os
-import tempfile
 import threading
 import time
 import unicodedata
@@ -20,6 +19,7 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from core.errors import StorageError
+from core.files import read_text, replacing
 from core.settings import SHIPPED_GUIDES, Settings
 from ingest.guides.guide import Guide, is_guide, parse
 from ingest.guides.matching import Matcher
@@ -104,7 +104,7 @@ def _build(settings: Settings, files: list[Path], cache: Path) -> Library:
     parsed = _Parsed()
     for path in files:
         try:
-            markdown = unicodedata.normalize("NFC", path.read_text("utf-8-sig", errors="replace"))
+            markdown = unicodedata.normalize("NFC", read_text(path))
             if is_guide(markdown):
                 parsed.guides[path.stem] = parse(path.stem, markdown)
         except (OSError, ValueError) as error:
@@ -115,11 +115,7 @@ def _build(settings: Settings, files: list[Path], cache: Path) -> Library:
         folder = settings.folder("guides")
         for stale in folder.glob("*.zip"):
             stale.unlink()
-        with (
-            tempfile.NamedTemporaryFile(dir=folder, delete=False) as file,
-            zipfile.ZipFile(file, "w") as archive,
-        ):
+        with replacing(cache) as scratch, zipfile.ZipFile(scratch, "w") as archive:
             archive.writestr("guides.json", parsed.model_dump_json())
             archive.writestr("index.npz", matcher.to_bytes())
-        os.replace(file.name, cache)
     return Library(parsed.guides, parsed.problems, matcher)

@@ -1,17 +1,17 @@
-"""Statutes, judgments and 법령해석례: loading them, looking one up and searching them.
+"""Statutes, judgments and 법령해석례: loading them and looking one up.
 
-`sync` and `search` import on first use, since most turns need neither the parsers nor numpy.
+`sync` imports on first use, since most turns need no parser.
 """
 
 from collections.abc import Callable
 from pathlib import Path
 
-from core.evidence import Evidence, Json
+from core.evidence import Json
 from core.settings import Settings
 from ingest.laws.lookup import cite, cite_ruling
 from ingest.laws.store import is_synced, status
 
-__all__ = ["cite", "cite_ruling", "is_synced", "search", "status", "sync"]
+__all__ = ["cite", "cite_ruling", "is_synced", "status", "sync"]
 
 
 def sync(
@@ -21,10 +21,3 @@ def sync(
     from ingest.laws import syncing
 
     return syncing.sync(settings, folder, progress or (lambda _: None))
-
-
-def search(settings: Settings, query: str, top_k: int = 5) -> list[Evidence]:
-    """The articles that govern a question, best first. What the query cites comes before them."""
-    from ingest.laws import ranking
-
-    return ranking.search(settings, query, top_k)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from core.errors import InputError
+from core.files import read_text
 from ingest.laws import api_json, mirror_markdown
 from ingest.laws.texts import Ruling, Statute
 
@@ -58,7 +59,7 @@ def _candidates(folder: Path) -> Iterator[Path]:
 def _read(path: Path) -> Iterator[Statute | Ruling | ValueError | None]:
     if path.stat().st_size > MAX_FILE_BYTES:
         raise ValueError(f"{MAX_FILE_BYTES >> 20}MB를 넘습니다")
-    content = unicodedata.normalize("NFC", path.read_text("utf-8-sig"))
+    content = unicodedata.normalize("NFC", read_text(path))
     if path.suffix == ".md":
         yield mirror_markdown.parse(content)
     elif "\\u" in content or any(marker in content for marker in _MARKERS):

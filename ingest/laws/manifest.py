@@ -1,6 +1,6 @@
 """The shipped list of which articles and judgments exist. It holds titles and hashes, never their text.
 
-`python -m ingest.laws.make_manifest` writes it.
+`python -m ingest.make_law_manifest` writes it.
 """
 
 import json

@@ -1,11 +1,10 @@
 """The names of laws. A name matches whole or not at all, so 난민법 is never taken for 민법."""
 
 import re
-import tomllib
 import unicodedata
 from functools import cache
-from pathlib import Path
 
+from core.wordlists import beside
 from ingest.laws import manifest
 
 _SUBORDINATE = re.compile(r"\s*(시행령|시행규칙)$")
@@ -19,7 +18,7 @@ def squash(name: str) -> str:
 @cache
 def known() -> dict[str, str]:
     """Official names by the key of every name that they go by."""
-    aliases = tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))["aliases"]
+    aliases = beside(__file__)["aliases"]
     names = {squash(alias): name for name, others in aliases.items() for alias in others}
     return names | {squash(name): name for name in manifest.laws()}
 

@@ -110,9 +110,7 @@ def is_synced(settings: Settings) -> bool:
 
 
 def status(settings: Settings) -> Json:
-    """Counts of what is stored, the laws held only in a future text, and the guides whose article changed."""
-    from ingest.guides import outdated
-
+    """Counts of what is stored, and the laws held only in a future text."""
     today = settings.now().date()
     dates: dict[str, list[str]] = {}
     for name, effective in select(settings, "SELECT name, effective FROM versions ORDER BY name"):
@@ -131,5 +129,4 @@ def status(settings: Settings) -> Json:
         "cases": rulings.get("case", 0),
         "interpretations": rulings.get("interpretation", 0),
         "future": {name: effective for name, effective in current.items() if effective > today.isoformat()},
-        "changed_guides": outdated(settings) if current else {},
     }

@@ -1,4 +1,4 @@
-"""DOCX, XLSX and HTML, through `unstructured`."""
+"""DOCX and HTML through `unstructured`, and XLSX through `openpyxl`."""
 
 import io
 import re
@@ -11,13 +11,12 @@ import lxml.html
 from langchain_core.documents import Document
 from lxml.builder import E
 
+from core.files import decode
 from ingest.readers import limits, loaders, sheets, tables
 from ingest.readers.page import Budget, Page
-from ingest.readers.text import decode
 
 # unstructured drops these as boilerplate, but public sites wrap whole pages in a form, and FAQs in details.
 _KEPT_TAGS = ("form", "details", "summary", "figure", "figcaption", "fieldset")
-_LINE_BREAK = "\u23ce"
 """Stands for a line break in a worksheet's cell, which unstructured would turn into a space."""
 
 
@@ -78,20 +77,20 @@ def _shown(cell: Any) -> str:
     if isinstance(value, datetime):
         return value.date().isoformat() if value.time() == time() else value.isoformat(" ", "minutes")
     if isinstance(value, bool) or not isinstance(value, int | float):
-        return "" if value is None else str(value).strip().replace("\n", _LINE_BREAK)
+        return "" if value is None else str(value).strip()
     if "%" in re.sub(r'"[^"]*"|\\.', "", style):
         return f"{value * 100:.10g}%"
     unit = re.search(r'0\\? ?"(\s?[가-힣%㎡]+)"', style)
     return f"{value:{',' if '#,#' in style else ''}.15g}{unit[1] if unit else ''}"
 
 
-def _as_seen(data: bytes) -> io.BytesIO:
-    """The visible sheets, with formats applied and merged cells filled, both of which unstructured loses."""
+def read_xlsx(data: bytes, _: Budget) -> list[Page]:
+    """The visible sheets, with formats applied and merged cells filled."""
     import openpyxl
     from openpyxl.utils.cell import range_boundaries
 
     source = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
-    seen, size = openpyxl.Workbook(write_only=True), 0
+    found, size = [], 0
     for sheet in source.worksheets:
         if sheet.sheet_state != "visible":
             continue
@@ -107,18 +106,6 @@ def _as_seen(data: bytes) -> io.BytesIO:
             left, top, right, bottom = (n or 1 for n in range_boundaries(area.decode()))
             if corner := cells.get((top, left)):
                 cells[top, left] = corner._replace(rows=bottom - top + 1, columns=right - left + 1)
-        copy = seen.create_sheet(sheet.title)
-        for texts in tables.to_grid(cells.values()):
-            # The leading mark keeps pandas and openpyxl from reading the text as a number or a formula.
-            copy.append([_LINE_BREAK + text if text else None for text in texts])
-    seen.save(buffer := io.BytesIO())
-    return io.BytesIO(buffer.getvalue())
-
-
-def read_xlsx(data: bytes, _: Budget) -> list[Page]:
-    found = []
-    for sheet in loaders.elements("xlsx", file=_as_seen(data), find_subtable=False):
-        grid = _grid(lxml.html.fromstring(html)) if (html := sheet.metadata.get("text_as_html")) else []
-        title = re.sub(r"(?i)^(?:sheet|시트)\d*$", "", sheet.metadata["page_name"])
-        found.append((title, [[text.replace(_LINE_BREAK, "\n").strip() for text in row] for row in grid]))
+        title = re.sub(r"(?i)^(?:sheet|시트)\d*$", "", sheet.title)
+        found.append((title, tables.to_grid(cells.values(), keep_lines=True)))
     return sheets.to_pages(found)

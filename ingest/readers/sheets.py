@@ -1,19 +1,16 @@
 """CSV, JSON Lines and worksheets. A table of questions and answers gets a page for each row."""
 
-import csv
-import io
 import json
 import re
 import unicodedata
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any
 
 from core.errors import InputError
-from ingest.readers import limits, tables
+from core.files import decode
+from ingest.readers import delimited, limits, tables
 from ingest.readers.page import Budget, Page
-from ingest.readers.text import decode
 
 _QUESTION = re.compile(
     r"q|(?:faq)?questions?(?:text)?|(?:자주[묻하]는|고객|예상)?(?:질문|문의|질의)(?:내용|사항)?"
@@ -52,29 +49,11 @@ def to_pages(sheets: Iterable[tuple[str, tables.Grid]]) -> list[Page]:
     return pages
 
 
-def _delimiter(text: str) -> str:
-    """The one that gives the most rows of one width. `csv.Sniffer` is misled by titles and by 82,500."""
-
-    def agreement(delimiter: str) -> tuple[int, int]:
-        rows = islice(csv.reader(io.StringIO(text[:100_000], newline=""), delimiter=delimiter), 200)
-        widths = Counter(len(row) for row in rows if len(row) > 1)
-        return max(((count, width) for width, count in widths.items()), default=(0, 0))
-
-    return max("\t,;|", key=agreement)
-
-
 def read_csv(data: bytes, _: Budget) -> list[Page]:
     text = decode(data)
     limits.check_characters(len(text))
-    text = re.sub(r"\Asep=.\r?\n", "", text)
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=_delimiter(text), skipinitialspace=True)
-    try:
-        rows = list(islice(filter(any, reader), limits.CELLS + 1))
-    except csv.Error as error:
-        raise InputError(
-            f"CSV의 {reader.line_num}번째 줄을 읽을 수 없습니다. 따옴표의 짝을 확인해 주세요."
-        ) from error
-    return to_pages([("", rows)])
+    filled = (cells for _, cells in delimited.rows(text, strict=False) if any(cells))
+    return to_pages([("", list(islice(filled, limits.CELLS + 1)))])
 
 
 def _flat(value: Any) -> str:

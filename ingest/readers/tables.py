@@ -32,7 +32,7 @@ class Cell(NamedTuple):
     columns: int = 1
 
 
-def to_grid(cells: Iterable[Cell]) -> list[list[str]]:
+def to_grid(cells: Iterable[Cell], *, keep_lines: bool = False) -> list[list[str]]:
     """A merged cell's text goes to every position that it covers."""
     cells = list(cells)
     height = max((cell.row + cell.rows for cell in cells), default=0)
@@ -41,7 +41,7 @@ def to_grid(cells: Iterable[Cell]) -> list[list[str]]:
     limits.check_characters(sum(len(cell.text) * cell.rows for cell in cells))
     grid = [[""] * width for _ in range(height)]
     for cell in cells:
-        text = " ".join(cell.text.split())
+        text = cell.text if keep_lines else " ".join(cell.text.split())
         for row in grid[cell.row : cell.row + cell.rows]:
             row[cell.column : cell.column + cell.columns] = [text] * cell.columns
     return grid

@@ -103,7 +103,7 @@ def _show(result: "ToolResult", as_json: bool) -> None:
 
 
 def _save(result: "ToolResult", folder: Path) -> None:
-    from tools.downloads import render
+    from jipsabu.downloads import render
 
     try:
         folder.mkdir(parents=True, exist_ok=True)

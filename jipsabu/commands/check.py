@@ -9,7 +9,7 @@ from jipsabu import options
 
 
 def _won(_: click.Context, __: click.Parameter, value: str | None) -> int | None:
-    from housing.money import parse_won
+    from korean.money import parse_won
 
     if value is None:
         return None
@@ -41,7 +41,7 @@ def command(
     """Check registers (등기부) and leases. The files are not stored."""
     from core.errors import InputError
     from core.settings import Settings
-    from tools.house.files import check_files
+    from jipsabu.house_files import check_files
 
     checked = check_files(
         Settings.load(), files, moved_in=moved_in.date() if moved_in else None, amounts=amounts

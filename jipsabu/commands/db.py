@@ -18,11 +18,11 @@ def add(name: str, source: str) -> None:
 
     The source `sample` brings back the sample of that name.
     """
+    from analytics import adding, connection, facts
     from core.settings import Settings
-    from tools.databases import adding, facts
 
     database = adding.add(Settings.load(), name, source)
-    click.echo(f"등록했습니다: {database.name} ({database.shown})\n{facts.offer(database)}")
+    click.echo(f"등록했습니다: {database.name} ({connection.shown(database)})\n{facts.offer(database)}")
     click.echo(f"카탈로그: {adding.editable_catalogue(database)}")
 
 
@@ -30,14 +30,20 @@ def add(name: str, source: str) -> None:
 @click.option("--json", "as_json", is_flag=True, help="Print the list as JSON.")
 def list_databases(as_json: bool) -> None:
     """List the databases. A URL's password is never shown."""
+    from analytics import connection, registry, samples
     from core.settings import Settings
-    from tools.databases import registry
 
     found = registry.databases(Settings.load())
     for database in found:
-        database.prepare()
+        samples.refresh(database)
     listed = [
-        {"name": d.name, "title": d.title, "dialect": d.dialect, "location": d.shown, "sample": d.sample}
+        {
+            "name": d.name,
+            "title": d.title,
+            "dialect": d.dialect,
+            "location": connection.shown(d),
+            "sample": d.sample,
+        }
         for d in found
     ]
     lines = [f"{d['name']}\t{d['title']}\t{d['location']}" for d in listed]
@@ -50,9 +56,9 @@ def list_databases(as_json: bool) -> None:
 @click.argument("name")
 def catalogue(name: str) -> None:
     """Print the path of NAME's editable catalogue, and check that its SQL runs."""
+    from analytics import adding, registry
     from core.errors import SetupError
     from core.settings import Settings
-    from tools.databases import adding, registry
 
     database = registry.get(Settings.load(), name)
     click.echo(adding.editable_catalogue(database))
@@ -64,8 +70,8 @@ def catalogue(name: str) -> None:
 @click.argument("name")
 def remove(name: str) -> None:
     """Forget NAME and its catalogue. Your own file or server is left as it is."""
+    from analytics import registry
     from core.settings import Settings
-    from tools.databases import registry
 
     registry.remove(Settings.load(), name)
     click.echo(f"등록을 지웠습니다: {name}")

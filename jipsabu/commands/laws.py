@@ -25,15 +25,16 @@ def command() -> None:
 def sync(folder: Path | None, mirror: bool) -> None:
     """Add statutes and judgments to the local store. What it already holds is kept."""
     from core.settings import Settings
-    from ingest import laws
+    from ingest import guides, laws
 
     settings, progress = Settings.load(), partial(click.echo, err=True)
     if settings.law_api_key and folder is None and not mirror:
-        from tools.law_api import syncing
+        from services.law_api import syncing
 
-        _report(syncing.sync(settings, progress))
+        synced = syncing.sync(settings, progress)
     else:
-        _report(laws.sync(settings, folder, progress))
+        synced = laws.sync(settings, folder, progress)
+    _report(guides.law_status(settings) | synced)
 
 
 @command.command()
@@ -41,9 +42,9 @@ def sync(folder: Path | None, mirror: bool) -> None:
 def status(as_json: bool) -> None:
     """Say what is stored, and which guides cite an article that has changed."""
     from core.settings import Settings
-    from ingest import laws
+    from ingest import guides
 
-    found = laws.status(Settings.load())
+    found = guides.law_status(Settings.load())
     if as_json:
         click.echo(json.dumps(found, ensure_ascii=False))
     else:

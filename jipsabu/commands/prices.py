@@ -25,10 +25,10 @@ def command() -> None:
 def add(paths: tuple[Path, ...]) -> None:
     """Add CSV files from rt.molit.go.kr, or folders of them. Overlapping files count each deal once."""
     from core.errors import InputError
+    from core.files import decode
     from core.settings import Settings
     from housing.prices import csv_file
-    from ingest.readers.text import decode
-    from tools.prices import store, table
+    from services.prices import store, table
 
     settings, failed = Settings.load(), False
     files = [f for path in paths for f in (sorted(path.glob("*.[cC][sS][vV]")) if path.is_dir() else [path])]
@@ -65,8 +65,8 @@ def fetch(district: str, kind: "Kind", months: int, until: datetime | None) -> N
     """Fetch a district's sales and leases from the API. Needs JIPSABU_MOLIT_KEY."""
     from core.errors import InputError, ServiceError, SetupError
     from core.settings import Settings
-    from housing.prices import districts
-    from tools.prices import api, finding, store, table, wording
+    from housing.prices import districts, wording
+    from services.prices import api, finding, store, table
 
     settings = Settings.load()
     if not settings.molit_key:
@@ -95,7 +95,7 @@ def status(as_json: bool) -> None:
     from core.settings import Settings
     from housing.prices import districts
     from housing.prices.deals import KIND_NAMES, TRADE_NAMES
-    from tools.prices import store
+    from services.prices import store
 
     found = store.holdings(Settings.load())
     if as_json:

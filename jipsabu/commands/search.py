@@ -15,7 +15,7 @@ def _find(
     settings: "Settings", query: str, laws: bool, collection: str | None, top_k: int
 ) -> list["Evidence"]:
     if laws:
-        from ingest.laws import search
+        from ingest.law_search import search
 
         return search(settings, query, top_k)
     from ingest import documents

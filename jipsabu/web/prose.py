@@ -8,8 +8,8 @@ from markdown_it import MarkdownIt
 from markdown_it.rules_inline import StateInline
 from markupsafe import Markup
 
+from analytics.display import SHOWN_COLUMNS
 from core.answer import Answer
-from tools.databases.display import SHOWN_COLUMNS
 
 _STRONG = re.compile(r"\*\*(?=\S)([^*\n\\`\[\]]+?)(?<=\S)\*\*")
 _SOURCES = re.compile(r"## 출처(?:\n- .*)+")

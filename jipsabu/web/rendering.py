@@ -11,15 +11,15 @@ from markupsafe import Markup, escape
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
+from analytics import display
 from core.evidence import Json
 from core.settings import MAX_QUESTION_CHARS, MAX_UPLOAD_BYTES
 from core.wordlists import beside
 from graph.admission import MAX_ATTACHMENTS
+from jipsabu.downloads import BLANK
 from jipsabu.web import prose
 from jipsabu.web.failures import explain
 from jipsabu.web.report import render_report
-from tools.databases import display
-from tools.downloads import BLANK
 
 
 def _day(iso: str | None) -> str:

@@ -7,8 +7,8 @@ from pathlib import Path
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from core.evidence import Json
-from housing.money import format_won
 from housing.report.model import LEVELS, VERDICTS, Report
+from korean.money import format_won
 
 _HERE = Path(__file__).parent
 

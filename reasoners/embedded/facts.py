@@ -7,8 +7,8 @@ from string import Template
 from core.evidence import Json
 from core.reasoning import Fact
 from core.wordlists import beside
-from housing.money import MAN, find_money, format_won
-from housing.regions import find_region
+from korean.money import MAN, find_money, format_won
+from korean.places import find_region
 
 _MAX_CHARS = 1000
 

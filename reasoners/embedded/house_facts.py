@@ -4,7 +4,7 @@ import re
 
 from core.evidence import Json
 from core.wordlists import beside
-from housing.money import Money, find_money
+from korean.money import Money, find_money
 
 _DAY = r"((?:19|20)?\d\d)\s*[년./-]\s*(\d{1,2})\s*[월./-]\s*(\d{1,2})"
 _KINDS = r"근저당권?|가압류|압류|가처분|가등기|전세권|임차권|경매|신탁"

@@ -8,8 +8,9 @@ from functools import cache
 from statistics import mean
 
 from core.evidence import Evidence
+from core.markdown import escape
 from core.wordlists import beside
-from reasoners.embedded.sentences import Sentence, split
+from korean.passages import Sentence, split
 
 ANSWERS = 0.5
 """A quote that covers less of the question than this is only about the same subject."""
@@ -163,9 +164,8 @@ def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[
 
 
 def as_text(text: str) -> str:
-    """A document's words made safe for a Markdown line: no link, picture, tag, code or emphasis."""
-    text = re.sub(r"([*`]|<(?=[A-Za-z/!])|(?<=\])\(|~(?=~))", r"\\\1", " ".join(text.split()))
-    return re.sub(r"^(?:[-#>+]+\s+)+", "", text)
+    """A document's words as one Markdown line, without the marks that opened it."""
+    return escape(re.sub(r"^\s*(?:[-#>+]+\s+)+", "", text))
 
 
 def where(passage: Evidence) -> str:

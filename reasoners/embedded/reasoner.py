@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
+from checks import policy
 from core.evidence import Evidence
 from core.reasoning import Draft, Fact, Observation, Plan, Route, ToolCall, Turn, Verdict
 from reasoners.embedded import facts, skills, talk
 from reasoners.embedded.skills import about_me
-from tools.checks import policy
 
 
 class EmbeddedReasoner:

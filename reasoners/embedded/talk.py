@@ -3,11 +3,11 @@
 import re
 from string import Template
 
+from checks.grounding import makes_claims
 from core.evidence import Json
 from core.profile import Profile
 from core.reasoning import Draft
 from core.wordlists import beside
-from tools.checks.grounding import makes_claims
 
 _MAX_CHARS = 40
 

@@ -7,6 +7,7 @@ from functools import partial
 from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel
 
+from checks.figures import find_figures, supports
 from core.errors import ModelError
 from core.evidence import Evidence, Json
 from core.reasoning import Draft, Fact, Observation, Plan, Route, Status, ToolCall, Turn, Verdict
@@ -16,7 +17,6 @@ from reasoners.embedded import facts
 from reasoners.model import schemas, transcript
 from reasoners.model.client import UNUSABLE, Client, UnsupportedError, compact, dumps
 from tools import registry
-from tools.checks.figures import find_figures, supports
 
 _ENDINGS: dict[str, tuple[type[BaseModel], Status]] = {
     "ask_user": (schemas.AskUser, "needs_info"),

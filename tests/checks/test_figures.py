@@ -4,8 +4,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tools.checks.figures import find_figures
-from tools.checks.sentences import split
+from checks.figures import find_figures
+from checks.sentences import split
 
 
 def read(text):

@@ -3,11 +3,11 @@ from dataclasses import replace
 import pytest
 
 from bench import falsified
+from checks import grounding
 from core.evidence import Evidence
 from core.reasoning import Draft
 from jipsabu import build_graph
 from tools import registry
-from tools.checks import grounding
 from tools.llm_as_a_judge import llm_as_a_judge
 
 ACT = "주택임대차보호법"

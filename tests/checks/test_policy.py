@@ -1,9 +1,9 @@
 import pytest
 
+from checks import policy
 from core.reasoning import Draft
 from core.settings import SHIPPED_GUIDES
 from tools import registry
-from tools.checks import policy
 
 
 def review(turn, text):

@@ -110,7 +110,7 @@ def test_a_model_cannot_remember_what_the_user_did_not_say(model, model_graph, a
 
 
 def test_forget_reaches_every_stored_byte(graph, ask, settings):
-    from tools.attach import attach
+    from housing.files.attach import attach
 
     file = attach(settings, graph.store, "gone-user", "메모.txt", "자홍색 첨부 메모입니다.".encode())
     ask("제 예산은 7억 7천이에요. 자홍색 집이 좋아요", user_id="gone-user", thread_id="gone-1")

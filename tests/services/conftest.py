@@ -3,8 +3,8 @@ import logging
 import pytest
 
 from core.logs import JsonLines
+from services import http
 from tests.services.stand_in import StandIn
-from tools import http
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import itertools
 import pytest
 
 from core.errors import ServiceError
-from tools import http
+from services import http
 
 
 def test_a_passing_failure_is_retried_a_bounded_number_of_times(service):

@@ -9,11 +9,11 @@ from click.testing import CliRunner
 from ingest import laws
 from ingest.laws import api_json, manifest, syncing
 from jipsabu.cli import cli
+from services.law_api import replies
+from services.law_api import syncing as api_syncing
+from services.law_api.client import Client
 from tests.conftest import asker
 from tests.services.stand_in import configured, graph_with, stored_bytes
-from tools.law_api import replies
-from tools.law_api import syncing as api_syncing
-from tools.law_api.client import Client
 
 KEY = "my-secret-oc"
 LEASE_ACT = "주택임대차보호법"

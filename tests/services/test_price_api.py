@@ -9,9 +9,9 @@ import pytest
 from click.testing import CliRunner
 
 from jipsabu.cli import cli
+from services.prices.quoting import PriceQuery, find_prices
 from tests.conftest import asker
 from tests.services.stand_in import configured, graph_with, stored_bytes
-from tools.get_prices import PriceQuery, find_prices
 
 KEY = "pr1ce+key/=="
 RECORDED = {

@@ -10,11 +10,11 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from core.errors import InputError, StorageError
+from core.files import decode
 from housing.prices import csv_file, districts, make_districts
-from ingest.readers.text import decode
 from jipsabu.cli import cli
-from tools.get_prices import PriceQuery, find_prices
-from tools.prices import store
+from services.prices import store
+from services.prices.quoting import PriceQuery, find_prices
 
 HEADER = "NO,시군구,번지,본번,부번,단지명,전용면적(㎡),계약년월,계약일,거래금액(만원),동,층,해제사유발생일"
 

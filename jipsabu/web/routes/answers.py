@@ -9,13 +9,14 @@ from urllib.parse import quote
 from fastapi import APIRouter, Depends, Query, Response
 from starlette.exceptions import HTTPException
 
+from analytics import charts, table_csv
 from core.answer import Answer
 from core.evidence import Evidence, Json
 from ingest import guides, laws
+from jipsabu import downloads
 from jipsabu.web import conversations
 from jipsabu.web.failures import not_found
 from jipsabu.web.site import Here, User
-from tools import charts, downloads, table_csv
 
 router = APIRouter(tags=["answers"])
 _MESSAGE = "/sessions/{session_id}/messages/{message_id}"

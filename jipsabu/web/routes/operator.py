@@ -11,12 +11,12 @@ from core.errors import InputError
 from core.evidence import Json
 from core.tickets import Ticket
 from graph import desk
-from ingest import documents, laws
+from housing.files.attach import check_size
+from ingest import documents, guides
 from jipsabu.doctor import Finding, examine
 from jipsabu.identity import OPERATOR_SECONDS
 from jipsabu.web.gate import OPERATOR_COOKIE, set_cookie
 from jipsabu.web.site import Here
-from tools.attach import check_size
 
 router = APIRouter(prefix="/operator", tags=["operator"])
 
@@ -96,7 +96,7 @@ def remove_document(collection: str, name: str, site: Here) -> None:
 def law_status(site: Here) -> Json:
     """What is stored, and in `load` how the latest load is going."""
     load = site.law_sync.progress  # Read first, so that `done` never comes with the counts from before.
-    return {**laws.status(site.settings), "load": load}
+    return {**guides.law_status(site.settings), "load": load}
 
 
 @router.post("/laws", status_code=202)

@@ -8,10 +8,10 @@ from core import attachments, memory
 from core.attachments import Attachment
 from core.errors import InputError
 from graph.erasure import forget_user
+from housing.files.attach import attach
 from jipsabu.web.failures import not_found
 from jipsabu.web.schemas import Memory, Upload
 from jipsabu.web.site import Here, Site, User
-from tools.attach import attach
 
 router = APIRouter()
 MAX_UPLOADS_PER_USER = 50

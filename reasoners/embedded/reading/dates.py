@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, timedelta
 
-from housing.periods import WEEKDAYS, add_months, full_months, month_end
+from korean.dates import WEEKDAYS, add_months, full_months, month_end
 from reasoners.embedded.reading.mention import Mention
 from reasoners.embedded.reading.vocabulary import cue, words
 

@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
-from housing.regions import find_regions
+from korean.places import find_regions
 from reasoners.embedded.reading import dates, labelling, quantities
 from reasoners.embedded.reading.mention import Kind, Mention
 from reasoners.embedded.reading.vocabulary import cue, has, words

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 
-from housing.money import EOK, MAN, find_money, parse_won
+from korean.money import EOK, MAN, find_money, parse_won
 from reasoners.embedded.reading.mention import Mention
 from reasoners.embedded.reading.vocabulary import cue, words
 

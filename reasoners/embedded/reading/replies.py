@@ -6,8 +6,8 @@ from collections.abc import Collection
 from decimal import Decimal
 
 from core.evidence import Json
-from housing.money import EOK, MAN
-from housing.regions import find_region
+from korean.money import EOK, MAN
+from korean.places import find_region
 from reasoners.embedded.reading import arguments, household
 from reasoners.embedded.reading.dates import Written
 from reasoners.embedded.reading.mention import Mention

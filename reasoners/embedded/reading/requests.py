@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from core.evidence import Json
 from core.reasoning import Turn
-from housing.regions import find_regions
+from korean.places import find_regions
 from reasoners.embedded.reading import arguments, doubts, quantities, replies
 from reasoners.embedded.reading.message import SET_ASIDE, Message
 from reasoners.embedded.reading.vocabulary import cue, has, pattern, words
@@ -144,7 +144,7 @@ def _trails_off(topic: Json, message: Message) -> bool:
 
 
 def _from_case(case: Json, name: str, fields: list[str], said: Json) -> Json:
-    from tools.calc.fields import case_keys
+    from housing.calculators.fields import case_keys
 
     renting = (
         said.get("deal") not in (None, "sale")

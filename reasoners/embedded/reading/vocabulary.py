@@ -1,16 +1,14 @@
 """The word lists beside this module. A pattern is compiled when it is first used."""
 
 import re
-import tomllib
 from functools import cache
-from pathlib import Path
 
 from core.evidence import Json
+from core.wordlists import beside
 
 
-@cache
 def words(name: str) -> Json:
-    return tomllib.loads((Path(__file__).parent / f"{name}.toml").read_text("utf-8"))
+    return beside(__file__, name)
 
 
 @cache

@@ -20,7 +20,7 @@ def _plan(turn: Turn, intention: str, *calls: ToolCall, follows: bool = False, r
 
 def _statement(turn: Turn) -> Plan | None:
     """SQL typed as it is goes to the database whose tables it names."""
-    from tools.databases import choice, registry
+    from analytics import choice, registry
 
     known = registry.databases(turn.settings, turn.profile.databases)
     best = choice.by_keyword(turn.question, known)
@@ -37,8 +37,8 @@ def _statement(turn: Turn) -> Plan | None:
 def plan(turn: Turn) -> Plan | None:
     if not turn.profile.databases:
         return None
-    from tools.databases.composer import understanding
-    from tools.databases.composer.lexer import cue
+    from analytics.composer import understanding
+    from analytics.lexer import cue
 
     question = turn.question
     if cue("clock", question):

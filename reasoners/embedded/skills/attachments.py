@@ -8,7 +8,8 @@ from core.attachments import Attachment
 from core.evidence import Evidence
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
-from reasoners.embedded import quoting, sentences
+from korean import passages as sentences
+from reasoners.embedded import quoting
 
 _TOOL, _PASSAGES, _OUTLINE, _FOLLOWS = "search_attachments", 16, 12, 0.7
 _SURE_GUIDE, _CONCERNS = 0.4, 0.4

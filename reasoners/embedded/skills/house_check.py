@@ -40,7 +40,7 @@ def plan(turn: Turn) -> Plan | None:
     if turn.new_attachments:
         return _for_files(turn)
     if len(turn.question) > 150 and _says("pasted", turn):
-        from tools.house.reading import read_pasted
+        from housing.files.reading import read_pasted
 
         if read_pasted(turn.question).kind != "unknown":
             # Only the user's own lines, before or after the paper, can hold their deposit.

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from core.evidence import Json
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
-from housing.regions import find_regions
+from korean.places import find_regions
 from reasoners.embedded.reading.message import Message
 from reasoners.embedded.reading.terms import lease_terms
 from reasoners.embedded.reading.vocabulary import cue, has, pattern, words

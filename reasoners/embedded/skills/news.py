@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
-from housing.regions import find_regions
+from korean.places import find_regions
 
 _MOST_WORDS = 2
 

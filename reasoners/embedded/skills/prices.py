@@ -8,9 +8,9 @@ from core.errors import StorageError
 from core.evidence import Carry, Json
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
-from housing.money import find_money
 from housing.prices import matching
-from housing.regions import find_regions
+from korean.money import find_money
+from korean.places import find_regions
 
 _PYEONG = 400 / 121
 _ADDRESS_CHARS, _SHORT_CHARS = 300, 40
@@ -123,7 +123,7 @@ def _without_places(text: str) -> str:
 def _names_a_building(turn: Turn, words: str) -> bool:
     if not words or _has("building", words):
         return bool(words)
-    from tools.prices import store
+    from services.prices import store
 
     with suppress(StorageError):  # The tool reports it, if the question turns out to be its own.
         return bool(matching.buildings(words, {name for *_, name in store.places(turn.settings)})[0])

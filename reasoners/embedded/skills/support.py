@@ -6,7 +6,8 @@ from collections.abc import Sequence
 from core.evidence import Evidence
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
-from reasoners.embedded import quoting, sentences
+from korean import passages as sentences
+from reasoners.embedded import quoting
 
 
 def plan(turn: Turn) -> Plan:

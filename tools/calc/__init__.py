@@ -1,1 +1,0 @@
-"""The calculators as tools: arguments in, a worked and cited result out."""
