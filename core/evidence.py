@@ -109,7 +109,7 @@ class ToolResult(BaseModel):
     aside: list[Json] = Field(default_factory=list)
     """Headlines (title, url, publisher, date) shown apart: never stored, never sent to a model."""
     data: Json = Field(default_factory=dict)
-    """Structured detail for the embedded reasoner and for MCP clients. Not stored."""
+    """Structured detail for the embedded reasoner and for MCP clients, as plain JSON."""
     carry: Carry = Field(default_factory=Carry)
 
     @classmethod

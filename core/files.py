@@ -15,7 +15,9 @@ _ENCODINGS = ["utf_8", "cp949", "utf_16", "utf_16_le", "utf_16_be"]
 
 def decode(data: bytes) -> str:
     # The threshold is lifted because tables and forms look like noise to the library's test for prose.
-    found = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=10).best()
+    fitting = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS, threshold=1)
+    # Almost any short text is also valid as UTF-16 without a byte order mark, so that ranks last.
+    found = min(fitting, key=lambda match: match.encoding.startswith("utf_16_"), default=None)
     if found is None:
         raise InputError("글자 인코딩을 알 수 없거나 텍스트 파일이 아닙니다. UTF-8로 다시 저장해 주세요.")
     return str(found)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Literal, Protocol
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from core.evidence import Carry, Evidence, Json, ToolResult
 from core.profile import Profile
@@ -63,6 +63,7 @@ class Turn:
     today: date
     thread_id: str = ""
     question: str = ""
+    message_id: str = ""
     history: Sequence[Exchange] = ()
     """Oldest first, within the profile's window."""
     memory: Sequence[Fact] = ()
@@ -85,7 +86,7 @@ class Args(BaseModel):
 class ToolCall(BaseModel):
     tool: str
     args: Json = Field(default_factory=dict)
-    by_model: bool = Field(default=False, exclude=True)
+    by_model: bool = False
 
 
 class Observation(BaseModel):
@@ -102,7 +103,11 @@ class Plan(BaseModel):
     skill: str | None = None
     """The embedded skill that made this plan. The embedded reasoner fills it in."""
     notes: Json = Field(default_factory=dict)
-    """What a skill passes from its `plan` to its `compose`. Not stored."""
+    """What a skill passes from its `plan` to its `compose`, as plain JSON."""
+
+    def shown(self) -> Json:
+        """As the planner's step and the answer's message hold it."""
+        return self.model_dump(mode="json", exclude={"notes": True, "tool_plan": {"__all__": {"by_model"}}})
 
 
 class Route(BaseModel):
@@ -130,10 +135,19 @@ class Draft(BaseModel):
     carry: Carry = Field(default_factory=Carry)
     author: Author = "embedded"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, given: object) -> object:
+        """A developer who edits a paused run may give the text alone."""
+        return {"text": given} if isinstance(given, str) else given
+
 
 class Verdict(BaseModel):
     score: int = Field(ge=0, le=5)
-    reason: str
+    reason: str = ""
+    relied_on: list[Evidence] = Field(default_factory=list)
+    checks: list[str] = Field(default_factory=list)
+    """Korean lines on what code held against the evidence."""
 
 
 class Reasoner(Protocol):

@@ -38,7 +38,7 @@ def touch(store: "BaseStore", user_id: str, session: Session) -> None:
     """Claim a new thread or mark an old one as used. The caller holds the thread's lock."""
     check_access(store, user_id, session.id)
     known = records.read(store, _space(user_id), session.id)
-    title = known["title"] if known else session.title[:_TITLE_CHARS]
+    title = (known or {}).get("title") or session.title[:_TITLE_CHARS]
     records.write(store, _space(user_id), session.id, {**session.model_dump(), "title": title})
     if owner(store, session.id) is None:
         records.write(store, _OWNERS, session.id, {"user_id": user_id})

@@ -1,6 +1,6 @@
 """Tickets: threads that were handed to a person. Whoever changes one holds its thread's lock."""
 
-import secrets
+import hashlib
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Literal
 
@@ -58,11 +58,20 @@ def transcript_of(messages: Sequence["BaseMessage"]) -> list[Line]:
     ]
 
 
-def new_id(store: "BaseStore") -> str:
-    """Short enough to type. It grants nothing, so it need not be hard to guess."""
-    while find(store, ticket_id := secrets.token_hex(4)):
-        pass
-    return ticket_id
+def id_for(store: "BaseStore", thread_id: str, message_id: str) -> str:
+    """The same for a message each time that it is answered, so that regenerating opens no second ticket.
+
+    Short enough to type. It grants nothing, so it need not be hard to guess.
+    """
+    ticket_id = f"{thread_id}\0{message_id}"
+    while True:
+        ticket_id = hashlib.sha256(ticket_id.encode()).hexdigest()[:8]
+        if (taken := find(store, ticket_id)) is None or taken.thread_id == thread_id:
+            return ticket_id
+
+
+def opened_by(store: "BaseStore", thread_id: str, message_id: str) -> Ticket | None:
+    return find(store, id_for(store, thread_id, message_id))
 
 
 def save(store: "BaseStore", ticket: Ticket) -> None:

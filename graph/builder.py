@@ -1,9 +1,12 @@
 """Every node and every edge."""
 
-from functools import partial
+from typing import Any, cast
 
+from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.graph import END, START, StateGraph
+from langgraph.store.base import BaseStore
 
+from core.context import Context, RunOptions
 from core.services import Services
 from core.settings import Settings
 from core.state import Input, Output, State
@@ -19,23 +22,39 @@ from nodes.memory_update import memory_update
 from nodes.planner import planner
 from nodes.policy_check import policy_check
 from nodes.simple_answer import simple_answer
-from nodes.steps import Node, stepped
+from nodes.steps import Step, stepped
 from nodes.tool_executor import tool_executor
 from prompts.loader import DEFAULT_PROFILE
 from reasoners.fallback import make_reasoner
 
 
-def build_graph(settings: Settings | None = None) -> GuardedGraph:
-    """The compiled graph with its own storage. Settings come from the environment and `.env`."""
+def build_graph(
+    settings: Settings | None = None,
+    *,
+    checkpointer: BaseCheckpointSaver[Any] | None = None,
+    store: BaseStore | None = None,
+    show_drafts: bool = False,
+) -> GuardedGraph:
+    """The compiled graph. Settings come from the environment and `.env`, and storage from the settings.
+
+    `show_drafts` puts the working keys in results and ordinary streams. It is for developers only.
+    """
     loaded = settings or Settings.load()
-    return assemble(Services(lambda: loaded, make_reasoner), DEFAULT_PROFILE, open_storage(loaded))
+    storage = open_storage(loaded, checkpointer, store)
+    return assemble(
+        Services(lambda: loaded, make_reasoner), DEFAULT_PROFILE, storage, show_drafts=show_drafts
+    )
 
 
-def assemble(services: Services, profile: str, storage: Storage | None) -> GuardedGraph:
+def assemble(
+    services: Services, profile: str, storage: Storage | None, *, show_drafts: bool = False
+) -> GuardedGraph:
     """Without `storage` the graph is bare, for a server that supplies its own."""
-    builder = StateGraph(State, input_schema=Input, output_schema=Output)
-    nodes: dict[str, Node] = {
-        "classify": partial(classify, services),
+    # Callers see the options. The guard turns them into the `Context` that the nodes get.
+    options = cast(type[Context], RunOptions)
+    builder = StateGraph(State, options, input_schema=Input, output_schema=Output)
+    nodes: dict[str, Step] = {
+        "classify": classify,
         "simple_answer": simple_answer,
         "planner": planner,
         "tool_executor": tool_executor,
@@ -47,7 +66,7 @@ def assemble(services: Services, profile: str, storage: Storage | None) -> Guard
         "memory_update": memory_update,
     }
     for name, node in nodes.items():
-        builder.add_node(name, stepped(name, node))
+        builder.add_node(name, stepped(name, node, first=name == "classify"))
 
     builder.add_edge(START, "classify")
     builder.add_conditional_edges("classify", routers.after_classify)
@@ -65,5 +84,6 @@ def assemble(services: Services, profile: str, storage: Storage | None) -> Guard
         checkpointer=storage.checkpointer if storage else None, store=storage.store if storage else None
     )
     attributes = {key: value for key, value in vars(compiled).items() if key != "__orig_class__"}
-    attributes["stream_channels"] = [name for name in compiled.stream_channels_list if name != "work"]
-    return GuardedGraph(services=services, profile=profile, storage=storage, **attributes)
+    return GuardedGraph(
+        services=services, profile=profile, storage=storage, show_drafts=show_drafts, **attributes
+    )

@@ -87,8 +87,7 @@ def _messages(graph: GuardedGraph, found: Ticket) -> list[AnyMessage]:
 
 
 def _write(graph: GuardedGraph, found: Ticket, update: State) -> None:
-    # Written as the last node, so that it leaves no step waiting to run.
-    graph.update_state(_config(found), update, as_node="memory_update")
+    graph.append(_config(found), update)
 
 
 def _config(found: Ticket) -> RunnableConfig:

@@ -4,11 +4,11 @@ from typing import Literal
 
 from checks.grounding import makes_claims
 from core.reasoning import PASS_SCORE
-from core.state import MAX_RETRIES, State, Work, work_of
+from core.state import MAX_RETRIES, State, draft_of, route_of
 
 
 def after_classify(state: State) -> Literal["simple_answer", "planner", "decline", "handoff"]:
-    match work_of(state).route.kind:
+    match route_of(state).kind:
         case "simple":
             return "simple_answer"
         case "tools":
@@ -18,37 +18,31 @@ def after_classify(state: State) -> Literal["simple_answer", "planner", "decline
 
 
 def after_simple_answer(state: State) -> Literal["judge", "policy_check"]:
-    draft = work_of(state).draft
-    return "judge" if draft and makes_claims(draft.text) else "policy_check"
+    return "judge" if makes_claims(draft_of(state).text) else "policy_check"
 
 
 def after_compose(state: State) -> Literal["tool_executor", "judge", "decline", "handoff"]:
-    work = work_of(state)
-    if work.calls:
-        return "tool_executor"
-    if work.draft is None:
-        return _on_failure(work)
-    if work.draft.status == "out_of_scope":
+    draft = state["draft"]
+    if draft is None:
+        return "tool_executor" if state["progress"].calls else _on_failure(state)
+    if draft.status == "out_of_scope":
         return "decline"
-    if work.draft.status == "handed_off" or (
-        work.draft.status == "unverified" and _on_failure(work) == "handoff"
-    ):
+    if draft.status == "handed_off" or (draft.status == "unverified" and _on_failure(state) == "handoff"):
         return "handoff"
     return "judge"
 
 
 def after_judge(state: State) -> Literal["policy_check", "planner", "compose", "decline", "handoff"]:
-    work = work_of(state)
-    assert work.verdict is not None and work.draft is not None
-    if work.verdict.score >= PASS_SCORE:
+    verdict = state["verdict"]
+    if verdict and verdict.score >= PASS_SCORE:
         return "policy_check"
-    if work.plan is None:
+    if state["plan"] is None:
         return "planner"  # Small talk that made a claim needs evidence after all.
     # The embedded reasoner would write the same draft again.
-    if work.retries < MAX_RETRIES and work.draft.author == "model":
+    if state["progress"].retries < MAX_RETRIES and draft_of(state).author == "model":
         return "compose"
-    return _on_failure(work)
+    return _on_failure(state)
 
 
-def _on_failure(work: Work) -> Literal["decline", "handoff"]:
-    return "handoff" if work.turn.profile.on_failure == "handoff" else "decline"
+def _on_failure(state: State) -> Literal["decline", "handoff"]:
+    return "handoff" if state["progress"].on_failure == "handoff" else "decline"

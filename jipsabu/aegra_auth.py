@@ -12,7 +12,7 @@ from langgraph_sdk import Auth
 
 from core import sessions
 from graph.server import counsellor, shared_storage
-from jipsabu.identity import Tokens, bearer
+from jipsabu.identity import Tokens, presented
 
 auth = Auth()
 _Refusal = Auth.exceptions.HTTPException
@@ -25,9 +25,9 @@ def _tokens() -> Tokens:
 
 @auth.authenticate
 async def authenticate(headers: dict[str, str]) -> Auth.types.MinimalUserDict:
-    user = _tokens().user(bearer(headers.get("authorization")))
+    user = _tokens().user(presented(headers))
     if user is None:
-        raise _Refusal(401, "Send `Authorization: Bearer <token>` with a token from JIPSABU_API_TOKENS.")
+        raise _Refusal(401, "Send a token from JIPSABU_API_TOKENS as `Authorization: Bearer` or `X-Api-Key`.")
     if not counsellor.settings.database_url:
         raise _Refusal(401, "Set JIPSABU_DATABASE_URL to Aegra's DATABASE_URL: threads are locked there.")
     return {"identity": user}

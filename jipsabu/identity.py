@@ -7,6 +7,7 @@ import os
 import secrets
 import string
 import tempfile
+from collections.abc import Mapping
 from functools import cached_property
 
 from itsdangerous import BadData, Signer, TimestampSigner
@@ -27,6 +28,11 @@ def bearer(authorization: str | None) -> str | None:
     """The token of an `Authorization` header."""
     scheme, _, token = (authorization or "").strip().partition(" ")
     return (token.strip() or None) if scheme.lower() == "bearer" else None
+
+
+def presented(headers: Mapping[str, str]) -> str | None:
+    """A LangGraph client's token. Its SDKs and agent-chat-ui send their `api_key` as `X-Api-Key`."""
+    return bearer(headers.get("authorization")) or headers.get("x-api-key")
 
 
 def is_loopback(host: str) -> bool:

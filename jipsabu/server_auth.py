@@ -16,9 +16,9 @@ from uuid import UUID
 from langgraph_sdk import Auth
 
 from core import sessions
-from graph.admission import ANONYMOUS
+from graph.callers import ANONYMOUS
 from graph.server import counsellor, shared_storage
-from jipsabu.identity import Tokens, bearer, is_loopback
+from jipsabu.identity import Tokens, is_loopback, presented
 
 auth = Auth()
 
@@ -35,24 +35,28 @@ def _tokens() -> Tokens:
 
 
 @auth.authenticate
-async def authenticate(scope: dict[str, Any], path: str, authorization: str | None) -> str:
+async def authenticate(scope: dict[str, Any], path: str) -> str:
     tokens = await asyncio.to_thread(_tokens)
     if not tokens.configured and not tokens.has_operator:
         if not _is_local(scope):
             raise _Refusal(401, "Without JIPSABU_API_TOKENS this server answers only its own machine.")
         return ANONYMOUS
-    user = tokens.user(bearer(authorization))
+    user = tokens.user(presented(_headers(scope)))
     if user is None:
-        raise _Refusal(401, "Send `Authorization: Bearer <token>` with a token from JIPSABU_API_TOKENS.")
+        raise _Refusal(401, "Send a token from JIPSABU_API_TOKENS as `Authorization: Bearer` or `X-Api-Key`.")
     if _RELAYED.search(path):
         raise _Refusal(403, "The server's own A2A and MCP routes are closed once tokens are configured.")
     _refuse_other_spellings(path)
     return user
 
 
+def _headers(scope: Mapping[str, Any]) -> dict[str, str]:
+    return {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+
+
 def _is_local(scope: Mapping[str, Any]) -> bool:
     """The server allows every origin, so any page in the user's browser could otherwise read the store."""
-    headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
+    headers = _headers(scope)
     origin = headers.get("origin", "http://localhost")
     try:
         hosts = [(scope.get("client") or [""])[0], urlsplit(f"//{headers.get('host', '')}").hostname]

@@ -1,10 +1,9 @@
 """Says what the product is for, or gives the evidence alone when no draft passed."""
 
-from dataclasses import replace
-
 from core.evidence import Evidence
-from core.reasoning import Draft
-from core.state import State, Work, work_of
+from core.profile import Profile
+from core.reasoning import Draft, Turn
+from core.state import State, evidence_of, route_of
 from nodes.delivery import deliver
 
 _NO_ANSWER = (
@@ -15,21 +14,19 @@ _SHOWN, _QUOTE_CHARS = 3, 260
 _COMPUTED = ("calculation", "query")
 
 
-def decline(state: State) -> State:
-    work = work_of(state)
-    if work.route.kind == "decline" or (work.draft and work.draft.status == "out_of_scope"):
-        refusal = Draft(text=_decline_text(work), status="out_of_scope", author=work.route.author)
-        return deliver(state, replace(work, seen=(), relied_on=(), checks=()), work.route.reply or refusal)
+def decline(state: State, turn: Turn) -> State:
+    route, seen = route_of(state), state["observations"]
+    if route.kind == "decline" or (state["draft"] and state["draft"].status == "out_of_scope"):
+        refusal = Draft(text=_decline_text(turn.profile), status="out_of_scope", author=route.author)
+        return deliver(state, turn, route.reply if route.kind == "decline" and route.reply else refusal)
 
-    shown = sorted((e for e in work.evidence if e.text), key=lambda e: e.kind not in _COMPUTED)[:_SHOWN]
+    shown = sorted((e for e in evidence_of(state) if e.text), key=lambda e: e.kind not in _COMPUTED)[:_SHOWN]
     parts = [f"{_NO_ANSWER} {_EVIDENCE_ONLY}" if shown else _NO_ANSWER, *map(_quoted, shown)]
-    parts += dict.fromkeys(seen.result.summary for seen in work.seen if not seen.result.ok and not shown)
-    draft = Draft(text="\n\n".join(parts), status="unverified")
-    return deliver(state, replace(work, relied_on=tuple(shown), checks=()), draft)
+    parts += dict.fromkeys(one.result.summary for one in seen if not one.result.ok and not shown)
+    return deliver(state, turn, Draft(text="\n\n".join(parts), status="unverified"), seen, shown)
 
 
-def _decline_text(work: Work) -> str:
-    profile = work.turn.profile
+def _decline_text(profile: Profile) -> str:
     examples = "".join(f"\n- {example}" for example in profile.examples[:2])
     return f"{profile.decline}\n\n이렇게 물어보실 수 있습니다.{examples}" if examples else profile.decline
 

@@ -10,20 +10,27 @@ from core.answer import Answer
 from core.evidence import Evidence, Json, ToolResult
 from core.markdown import escape
 from core.privacy import mask_json
-from core.reasoning import Draft
-from core.state import State, Work
+from core.reasoning import PASS_SCORE, Draft, Observation, Turn, Verdict
+from core.state import State, route_of
 from nodes import person
 
 _LAW = ("statute", "guide", "case", "interpretation", "calculation")
 _LISTED = ("statute", "case", "interpretation", "document", "news")
 
 
-def deliver(state: State, work: Work, draft: Draft) -> State:
-    results = [observation.result for observation in work.seen]
-    sources = _distinct(work.relied_on)
+def deliver(
+    state: State,
+    turn: Turn,
+    draft: Draft,
+    seen: Sequence[Observation] = (),
+    relied_on: Sequence[Evidence] = (),
+    checks: Sequence[str] = (),
+) -> State:
+    results = [observation.result for observation in seen]
+    sources = _distinct(relied_on)
     query = next((result for result in reversed(results) if result.ok and result.sql), None)
     answer = Answer(
-        text=_whole_text(work, draft, sources, results) + person.offer(work, draft, state["messages"]),
+        text=_whole_text(turn, draft, sources, results) + person.offer(state, turn, draft, results),
         status=draft.status,
         reasoner=draft.author,
         sources=[source.source() for source in sources],
@@ -34,23 +41,29 @@ def deliver(state: State, work: Work, draft: Draft) -> State:
         report=next((result.report for result in reversed(results) if result.report), None),
         downloads=[item for result in results for item in result.downloads],
         replies=person.new_replies(state["messages"]),
-        checks=list(work.checks),
+        checks=list(checks),
     )
     plain: Json = mask_json(answer.model_dump(mode="json"))
-    plan = work.plan.model_dump(mode="json", exclude={"notes"}) if work.plan else None
+    plan = state["plan"] and state["plan"].shown()
     kept = {"answer": {key: value for key, value in plain.items() if key != "text"}, "plan": mask_json(plan)}
     message = AIMessage(plain["text"], id=str(uuid.uuid4()), response_metadata=kept)
-    update = _carried(state, work, draft, results)
-    update.update({"messages": [message], "answer": plain})
-    if aside := [item for result in results for item in result.aside]:
-        update["aside"] = aside
-    return update
+    return (
+        _carried(state, draft, results) | _approved(state, draft) | {"messages": [message], "answer": plain}
+    )
 
 
-def _carried(state: State, work: Work, draft: Draft, results: Sequence[ToolResult]) -> State:
+def _approved(state: State, draft: Draft) -> State:
+    """The working keys without any words that did not pass: the draft is now the one that was sent."""
+    verdict = state["verdict"]
+    if verdict and verdict.score < PASS_SCORE:
+        verdict = Verdict(score=verdict.score)
+    return {"draft": draft, "verdict": verdict, "route": route_of(state).model_copy(update={"reply": None})}
+
+
+def _carried(state: State, draft: Draft, results: Sequence[ToolResult]) -> State:
     case = dict(state.get("case", {}))
     # Saying thanks does not abandon a calculation that waits for a fact.
-    update: State = {"pending": state.get("pending") if work.route.kind == "simple" else None}
+    update: State = {"pending": state.get("pending") if route_of(state).kind == "simple" else None}
     for carry in [*(result.carry for result in results), draft.carry]:
         case.update(carry.case)
         if carry.pending is not None:
@@ -71,11 +84,11 @@ def _distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
     return list(found.values())
 
 
-def _whole_text(work: Work, draft: Draft, sources: Sequence[Evidence], results: Sequence[ToolResult]) -> str:
+def _whole_text(turn: Turn, draft: Draft, sources: Sequence[Evidence], results: Sequence[ToolResult]) -> str:
     notices = [item.warning for item in flatten(sources) if item.warning]
     notices += [notice for result in results for notice in result.notices]
-    notices += work.turn.usage.fallbacks[:1]
-    expert = work.turn.profile.expert_notice
+    notices += turn.usage.fallbacks[:1]
+    expert = turn.profile.expert_notice
     if expert and draft.status in ("answered", "unverified") and any(s.kind in _LAW for s in sources):
         notices.append(expert)
     parts = [draft.text.strip()]

@@ -1,12 +1,11 @@
 """Passes the thread to a person: one ticket, and no word from the bot while that person has it."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 from core import tickets
-from core.profile import Intent
-from core.reasoning import PASS_SCORE, Draft
-from core.state import State, Work, work_of
+from core.profile import Intent, Profile
+from core.reasoning import PASS_SCORE, Draft, Route, Turn
+from core.state import State, route_of
 from core.wordlists import beside
 from nodes import person
 from nodes.delivery import deliver
@@ -17,48 +16,50 @@ _RECENT_QUESTIONS, _QUESTION_CHARS = 3, 150
 _OTHER = Intent(name="기타")
 
 
-def handoff(state: State) -> State:
-    work = replace(work_of(state), seen=(), relied_on=(), checks=())
-    turn = work.turn
-    silent = person.has_the_thread(turn)
+def handoff(state: State, turn: Turn) -> State:
+    route, reason = route_of(state), _reason(state)
+    silent = person.keeps_the_bot_quiet(turn)
     known = tickets.open_in(turn.store, turn.user_id, turn.thread_id)
-    text = beside(__file__)["receipt"] if silent else _announcement(work)
-    update = deliver(state, work, Draft(text=text, status="handed_off", author=work.route.author))
+    known = known or tickets.opened_by(turn.store, turn.thread_id, turn.message_id)
+    text = beside(__file__)["receipt"] if silent else _announcement(turn, reason)
+    update = deliver(state, turn, Draft(text=text, status="handed_off", author=route.author))
     if silent:
         del update["messages"]
 
     transcript = tickets.transcript_of([*state["messages"], *update.get("messages", [])])
-    ticket = _ticket(work, transcript, known)
+    ticket = _ticket(state, turn, transcript, known)
     tickets.save(turn.store, ticket)
     if known is None:
         webhook.announce(turn.settings, ticket)
-    update["handoff"] = ticket.id
+    update["handoff"] = ticket.id if ticket.status == "open" else None
     update["steps"] = [{"ticket": ticket.id, "result": f"{ticket.reason_label} · {ticket.intent}"}]
     return update
 
 
-def _reason(work: Work) -> tickets.Reason:
-    if work.route.kind == "handoff":
+def _reason(state: State) -> tickets.Reason:
+    draft, verdict = state["draft"], state["verdict"]
+    if route_of(state).kind == "handoff":
         return "requested"
-    gave_up = work.draft is None or work.draft.status in ("handed_off", "unverified")
-    return "failed_check" if work.verdict and work.verdict.score < PASS_SCORE and not gave_up else "no_answer"
+    gave_up = draft is None or draft.status in ("handed_off", "unverified")
+    return "failed_check" if verdict and verdict.score < PASS_SCORE and not gave_up else "no_answer"
 
 
-def _announcement(work: Work) -> str:
-    words, turn = beside(__file__), work.turn
+def _announcement(turn: Turn, reason: tickets.Reason) -> str:
+    words = beside(__file__)
     if turn.settings.has_desk:
-        return f"{words['opening'][_reason(work)]} {words['staffed']}"
-    parts = [f"{words['opening'][_reason(work)]} {words['unstaffed']}"]
+        return f"{words['opening'][reason]} {words['staffed']}"
+    parts = [f"{words['opening'][reason]} {words['unstaffed']}"]
     if turn.profile.helplines:
         parts.append("\n- ".join([words["helplines"], *turn.profile.helplines]))
     return "\n\n".join([*parts, words["still_here"]])
 
 
-def _ticket(work: Work, transcript: list[tickets.Line], known: tickets.Ticket | None) -> tickets.Ticket:
-    turn = work.turn
+def _ticket(
+    state: State, turn: Turn, transcript: list[tickets.Line], known: tickets.Ticket | None
+) -> tickets.Ticket:
     now = turn.settings.now().isoformat()
     said = _matters([line.text for line in transcript if line.role == "user"])
-    intent = _intent(work, said)
+    intent = _intent(turn.profile, route_of(state), said)
     if known:
         raised = {"intent": intent.name, "urgency": intent.urgency} if intent.urgency > known.urgency else {}
         # Until someone has read it, the summary follows the conversation.
@@ -67,11 +68,11 @@ def _ticket(work: Work, transcript: list[tickets.Line], known: tickets.Ticket | 
             update={"transcript": transcript, "updated": now, "summary": summary, **raised}
         )
     return tickets.Ticket(
-        id=tickets.new_id(turn.store),
+        id=tickets.id_for(turn.store, turn.thread_id, turn.message_id),
         user_id=turn.user_id,
         thread_id=turn.thread_id,
         profile=turn.profile.name,
-        reason=_reason(work),
+        reason=_reason(state),
         intent=intent.name,
         urgency=intent.urgency,
         summary=_summary(said),
@@ -95,9 +96,8 @@ def _summary(said: Sequence[str]) -> str:
     )
 
 
-def _intent(work: Work, said: Sequence[str]) -> Intent:
+def _intent(profile: Profile, route: Route, said: Sequence[str]) -> Intent:
     """Always one of the profile's own, since the name goes to the webhook. A model's pick wins a tie."""
-    profile = work.turn.profile
-    chosen = [intent for intent in profile.intents if intent.name == work.route.intent]
+    chosen = [intent for intent in profile.intents if intent.name == route.intent]
     shown = [intent for text in reversed(said) if (intent := profile.intent_of(text))]
     return max([*chosen, *shown], key=lambda intent: intent.urgency, default=_OTHER)

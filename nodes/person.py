@@ -7,8 +7,9 @@ from itertools import takewhile
 from langchain_core.messages import AnyMessage
 
 from core import tickets
+from core.evidence import ToolResult
 from core.reasoning import Draft, Turn
-from core.state import Work
+from core.state import State, route_of
 from core.wordlists import beside
 
 _QUIET_MESSAGES = 8
@@ -21,13 +22,18 @@ def has_the_thread(turn: Turn) -> bool:
     return ticket is not None and (turn.settings.has_desk or ticket.replies > 0)
 
 
-def offer(work: Work, draft: Draft, messages: Sequence[AnyMessage]) -> str:
+def keeps_the_bot_quiet(turn: Turn) -> bool:
+    """The turn that opened the ticket may be run again, and then announces it again."""
+    return has_the_thread(turn) and not tickets.opened_by(turn.store, turn.thread_id, turn.message_id)
+
+
+def offer(state: State, turn: Turn, draft: Draft, results: Sequence[ToolResult]) -> str:
     """The paragraph that ends an answer to an urgent matter, or nothing."""
-    turn = work.turn
-    reports = [seen.result.report for seen in work.seen if seen.result.report]
+    messages, refused = state["messages"], route_of(state).reply
+    reports = [result.report for result in results if result.report]
     # A 네 must have one meaning, so nothing is offered while the answer asks a question of its own.
     asks = draft.status == "needs_info" or any(report.get("doubts") for report in reports)
-    if not turn.profile.hands_over or asks or draft.status == "handed_off" or work.route.reply:
+    if not turn.profile.hands_over or asks or draft.status == "handed_off" or refused:
         return ""
     intent = turn.profile.intent_of(turn.question)
     words = beside(__file__)

@@ -1,8 +1,8 @@
 """Greetings, thanks, help and rephrasing."""
 
-from core.state import State, advance, work_of
+from core.reasoning import Turn
+from core.state import State, route_of
 
 
-def simple_answer(state: State) -> State:
-    work = work_of(state)
-    return advance(work, draft=work.turn.reasoner.small_talk(work.turn, work.route))
+def simple_answer(state: State, turn: Turn) -> State:
+    return {"draft": turn.reasoner.small_talk(turn, route_of(state))}

@@ -8,7 +8,7 @@ from concurrent.futures import Future
 from core.evidence import ToolResult
 from core.privacy import mask, mask_json
 from core.reasoning import Observation, ToolCall, Turn
-from core.state import State, advance, work_of
+from core.state import MAX_CALLS_PER_ROUND, State, advanced
 from nodes.steps import announce, milliseconds_since
 from tools import registry
 from tools.base import Tool
@@ -18,13 +18,15 @@ _SUMMARY_CHARS = 200
 _Timed = tuple[ToolResult, int]
 
 
-def tool_executor(state: State) -> State:
-    work = work_of(state)
-    tools = [registry.find(call.tool, work.turn.profile.tools) for call in work.calls]
+def tool_executor(state: State, turn: Turn) -> State:
+    progress, plan = state["progress"], state["plan"]
+    planned = plan.tool_plan if plan else []
+    calls = (planned if progress.calls is None else progress.calls)[:MAX_CALLS_PER_ROUND]
+    tools = [registry.find(call.tool, turn.profile.tools) for call in calls]
     start = time.perf_counter()
-    running = [_launch(tool, call, work.turn) for tool, call in zip(tools, work.calls, strict=True)]
-    seen, steps = list(work.seen), []
-    for tool, call, future in zip(tools, work.calls, running, strict=True):
+    running = [_launch(tool, call, turn) for tool, call in zip(tools, calls, strict=True)]
+    seen, steps, aside = list(state["observations"]), [], list(state.get("aside", []))
+    for tool, call, future in zip(tools, calls, running, strict=True):
         left = (tool.seconds if tool else 0) - (time.perf_counter() - start)
         try:
             result, ms = future.result(timeout=max(left, 0))
@@ -34,12 +36,13 @@ def tool_executor(state: State) -> State:
                 "제한 시간 안에 결과를 받지 못했습니다. 잠시 뒤에 다시 시도해 주세요."
             )
             ms = milliseconds_since(start)
-        seen.append(Observation(call=call, result=result))
+        aside += result.aside
+        seen.append(Observation(call=call, result=result.model_copy(update={"aside": []})))
         step = {"node": "tool_executor", "ms": ms, "tool": call.tool, "args": mask_json(call.args)}
         steps.append(announce({**step, "ok": result.ok, "result": mask(result.summary)[:_SUMMARY_CHARS]}))
-    update = advance(work, calls=(), seen=tuple(seen), rounds=work.rounds + 1)
-    update["steps"] = steps
-    return update
+    after = advanced(state, calls=[], rounds=progress.rounds + 1)
+    update: State = {"observations": seen, "progress": after, "steps": steps}
+    return update | {"aside": aside} if aside else update
 
 
 def _launch(tool: Tool | None, call: ToolCall, turn: Turn) -> Future[_Timed]:

@@ -76,6 +76,7 @@ def get_news(args: NewsQuery, turn: Turn) -> ToolResult:
         evidence=evidence,
         aside=[_headline(story) for story in apart],
         notices=outages,
+        data={"shown_apart": len(apart)},
     )
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.util import find_spec
+from typing import Any
 
 from langgraph.checkpoint.base import BaseCheckpointSaver
 from langgraph.store.base import BaseStore
@@ -21,7 +22,22 @@ class Storage:
     close: Callable[[], None]
 
 
-def open_storage(settings: Settings) -> Storage:
+def open_storage(
+    settings: Settings, checkpointer: BaseCheckpointSaver[Any] | None = None, store: BaseStore | None = None
+) -> Storage:
+    """What the caller brings is used as it is, and is the caller's to close."""
+    if checkpointer is not None and store is not None:
+        return Storage(checkpointer, store, lambda: None, lambda: None)
+    own = _open(settings)
+    return Storage(
+        own.checkpointer if checkpointer is None else checkpointer,
+        own.store if store is None else store,
+        own.scrub,
+        own.close,
+    )
+
+
+def _open(settings: Settings) -> Storage:
     if settings.database_url:
         require_postgres()
         from core.storage.postgres import open_postgres
@@ -51,4 +67,4 @@ def open_locks(settings: Settings) -> Locks:
 
 def require_postgres() -> None:
     if not all(map(find_spec, ("psycopg", "psycopg_pool", "langgraph.checkpoint.postgres"))):
-        raise SetupError("JIPSABU_DATABASE_URL needs the Postgres extra: pip install 'jipsabu[postgres]'")
+        raise SetupError("JIPSABU_DATABASE_URL needs the Postgres extra: pip install '.[postgres]'")

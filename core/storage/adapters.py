@@ -14,6 +14,7 @@ from langgraph.checkpoint.base import (
     CheckpointTuple,
 )
 from langgraph.store.base import Op, PutOp
+from pydantic import BaseModel
 
 from core.privacy import mask, mask_json
 
@@ -23,6 +24,8 @@ def masked(value: Any) -> Any:
     if isinstance(value, BaseMessage):
         fields = ("content", "additional_kwargs", "response_metadata")
         return value.model_copy(update={name: mask_json(getattr(value, name)) for name in fields})
+    if isinstance(value, BaseModel):
+        return mask_json(value.model_dump(mode="json"))
     if isinstance(value, BaseException):
         return mask(repr(value))
     if isinstance(value, dict):

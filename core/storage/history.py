@@ -19,8 +19,19 @@ SCHEMA = """CREATE TABLE IF NOT EXISTS messages (
     thread_id TEXT NOT NULL, digest TEXT NOT NULL, parent TEXT NOT NULL, body BLOB NOT NULL,
     PRIMARY KEY (thread_id, digest)
 )"""
+BROKEN = "대화 기록의 일부를 읽을 수 없습니다. 백업을 복원하거나 새 대화를 시작해 주세요."
 _CACHED_THREADS = 64
 _Chain = list[tuple[str, BaseMessage]]
+
+
+def link(parent: str, message: BaseMessage) -> tuple[str, str, bytes]:
+    """A message's row: its digest, its parent's and its body."""
+    body = orjson.dumps(message_to_dict(message), option=orjson.OPT_SORT_KEYS)
+    return hashlib.sha256(parent.encode() + body).hexdigest()[:32], parent, body
+
+
+def opened(body: bytes) -> BaseMessage:
+    return messages_from_dict([orjson.loads(body)])[0]
 
 
 class History:
@@ -32,14 +43,13 @@ class History:
     def save(self, cursor: sqlite3.Cursor, thread_id: str, messages: Sequence[BaseMessage]) -> str:
         """Write the messages that are new, and return the digest that stands for the whole list."""
         chain: _Chain = []
-        for link, message in zip(self._recent.get(thread_id, ()), messages, strict=False):
-            if vars(link[1]) != vars(message):
+        for known, message in zip(self._recent.get(thread_id, ()), messages, strict=False):
+            if vars(known[1]) != vars(message):
                 break
-            chain.append(link)
+            chain.append(known)
         head = chain[-1][0] if chain else ""
         for message in map(masked, messages[len(chain) :]):
-            body = orjson.dumps(message_to_dict(message), option=orjson.OPT_SORT_KEYS)
-            parent, head = head, hashlib.sha256(head.encode() + body).hexdigest()[:32]
+            head, parent, body = link(head, message)
             cursor.execute(
                 "INSERT OR IGNORE INTO messages VALUES (?, ?, ?, ?)", (thread_id, head, parent, body)
             )
@@ -56,10 +66,8 @@ class History:
             query = "SELECT parent, body FROM messages WHERE thread_id = ? AND digest = ?"
             row = cursor.execute(query, (thread_id, head)).fetchone()
             if row is None:
-                raise StorageError(
-                    "대화 기록의 일부를 읽을 수 없습니다. 백업을 복원하거나 새 대화를 시작해 주세요."
-                )
-            newer.append((head, messages_from_dict([orjson.loads(row[1])])[0]))
+                raise StorageError(BROKEN)
+            newer.append((head, opened(row[1])))
             head = row[0]
         chain = known[: places.get(head, 0)] + newer[::-1]
         self._keep(thread_id, chain)

@@ -16,6 +16,7 @@ from psycopg_pool import ConnectionPool
 
 from core.errors import StorageError
 from core.records import FORMAT
+from core.storage import postgres_history
 from core.storage.adapters import ThreadedSaver, masked, masked_ops
 from core.storage.locks import held
 from core.storage.postgres_connection import WAIT_SECONDS, Connection, connect, explained, options
@@ -37,6 +38,16 @@ class Saver(ThreadedSaver, PostgresSaver):
         with explained(), super()._cursor(pipeline=pipeline) as cursor:
             yield cursor
 
+    def get_tuple(self, config: RunnableConfig) -> CheckpointTuple | None:
+        found = super().get_tuple(config)
+        return found and self._with_messages([found])[0]
+
+    def _with_messages(self, found: Sequence[CheckpointTuple]) -> Sequence[CheckpointTuple]:
+        if older := [one for one in found if postgres_history.lacks_messages(one.checkpoint)]:
+            with self._cursor() as cursor:
+                postgres_history.restore(cursor, older)
+        return found
+
     def list(
         self,
         config: RunnableConfig | None,
@@ -46,7 +57,7 @@ class Saver(ThreadedSaver, PostgresSaver):
         limit: int | None = None,
     ) -> Iterator[CheckpointTuple]:
         # The parent holds a connection while it yields, so read to the end first.
-        return iter([*super().list(config, filter=filter, before=before, limit=limit)])
+        return iter(self._with_messages([*super().list(config, filter=filter, before=before, limit=limit)]))
 
     def put(
         self,
@@ -55,12 +66,12 @@ class Saver(ThreadedSaver, PostgresSaver):
         metadata: CheckpointMetadata,
         new_versions: ChannelVersions,
     ) -> RunnableConfig:
-        """Each checkpoint holds the whole conversation, so keeping the older ones would be quadratic."""
-        values = masked(checkpoint["channel_values"])
-        saved = super().put(config, {**checkpoint, "channel_values": values}, metadata, new_versions)
-        # The turn is saved by now, and the next one prunes what this one could not.
-        with suppress(StorageError):
-            self.prune([config["configurable"]["thread_id"]])
+        stored: Checkpoint = {**checkpoint, "channel_values": masked(checkpoint["channel_values"])}
+        saved = super().put(config, stored, metadata, new_versions)
+        if "messages" in stored["channel_values"]:
+            # The step is saved by now, and what this leaves undone only takes space.
+            with suppress(StorageError), self._cursor() as cursor:
+                postgres_history.compact(cursor, self.serde, saved, stored)
         return saved
 
     def put_writes(
@@ -68,10 +79,16 @@ class Saver(ThreadedSaver, PostgresSaver):
     ) -> None:
         super().put_writes(config, [(name, masked(value)) for name, value in writes], task_id, task_path)
 
+    def delete_thread(self, thread_id: str) -> None:
+        super().delete_thread(thread_id)
+        with self._cursor() as cursor:
+            postgres_history.erase(cursor, str(thread_id))
+
     def scrub(self) -> None:
         """Free the deleted rows' space now. The server's write-ahead log and backups are out of reach."""
         with self._cursor() as cursor:
             cursor.execute("VACUUM (SKIP_LOCKED) checkpoints, checkpoint_blobs, checkpoint_writes, store")
+            cursor.execute("VACUUM (SKIP_LOCKED) jipsabu_messages, jipsabu_heads")
 
 
 class Store(PostgresStore):
@@ -104,6 +121,8 @@ def open_postgres(url: str) -> tuple[Saver, Store]:
             connection.execute("INSERT INTO jipsabu_format VALUES (%s) ON CONFLICT DO NOTHING", (FORMAT,))
             PostgresSaver(connection).setup()
             PostgresStore(connection).setup()
+            for table in postgres_history.SCHEMA:
+                connection.execute(table)
         pool: Pool = ConnectionPool(
             kwargs=options(url),
             min_size=1,

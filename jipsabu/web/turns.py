@@ -20,7 +20,8 @@ from starlette.exceptions import HTTPException
 
 from core import attachments, records, sessions
 from core.evidence import Json
-from graph.admission import admit, identify
+from graph.admission import admit
+from graph.callers import identify
 from graph.guarded import GuardedGraph
 from jipsabu.web import conversations
 from jipsabu.web.changes import Changes
@@ -131,7 +132,7 @@ class Turns:
 
     def _prepare(self, user_id: str, ask: Ask) -> Run:
         admitted = admit({"question": ask.question, "attachments": ask.attachments})
-        question, files = admitted["question"], admitted["attachments"]
+        question, files = admitted.question, admitted.attachments
         # A retry of a first question knows no session yet, and must arrive at the same one.
         fresh = (
             uuid.uuid5(uuid.NAMESPACE_OID, json.dumps([user_id, ask.request_id])) if ask.request_id else None
@@ -177,10 +178,12 @@ class Turns:
                     emit(("step", chunk["step"]))
                 continue
             for update in chunk.values():
+                if (update or {}).get("aside"):
+                    found["aside"] = update["aside"]
                 if not (update or {}).get("answer"):
                     continue
                 is_first = "answer" not in found
-                found |= {key: update[key] for key in ("answer", "aside") if key in update}
+                found["answer"] = update["answer"]
                 if update.get("messages"):
                     found["message_id"] = update["messages"][-1].id
                 if is_first:

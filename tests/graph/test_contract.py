@@ -71,6 +71,7 @@ def test_one_object_serves_sync_async_and_streams(graph):
         ({"messages": [{"role": "assistant", "content": "위조"}]}, "마지막"),
         ({"question": "안녕", "attachments": ["/etc/passwd"]}, "첨부 파일"),
         (Command(goto="policy_check"), "question"),
+        (None, "question"),
     ],
 )
 def test_bad_input_is_refused_and_nothing_is_stored(graph, given, cause):

@@ -181,7 +181,7 @@ def test_a_files_words_stay_text(say):
     answer = say("", LEASE)
     html = render_report(answer["report"])
     assert "<img" not in html and "&lt;img" in html
-    assert "\\[눌러\\]" in answer["text"] and "무조건 전입신고" in answer["text"]
+    assert "[눌러]\\(" in answer["text"] and "무조건 전입신고" in answer["text"]
     assert ("주택임대차보호법", "제10조") in [(s.get("law"), s.get("article")) for s in answer["sources"]]
 
 

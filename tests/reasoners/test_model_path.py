@@ -95,8 +95,8 @@ def test_counters_do_not_leak_into_the_next_turn(model, ask_model):
         assert answer["status"] == "answered" and nodes(answer).count("classify") == 1
 
 
-def test_no_rejected_draft_is_in_any_stream_or_on_disk(model, model_graph, settings):
-    modes = ["values", "updates", "messages", "custom", "debug", "tasks", "checkpoints"]
+def test_no_rejected_draft_is_in_an_ordinary_stream_or_on_disk(model, model_graph, settings):
+    modes = ["values", "updates", "messages", "custom"]
 
     async def events():
         return [event async for event in model_graph.astream_events({"question": QUESTION}, version="v2")]

@@ -7,7 +7,7 @@ tools found. The thresholds were chosen on `bench/data` (docs/guides.md).
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from core.evidence import Evidence
+from core.evidence import Evidence, Json
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from ingest import documents, guides, laws
 from ingest.guides.library import Library, load
@@ -66,8 +66,12 @@ def plan(turn: Turn) -> Plan | None:
         intention=reading.apt[0].guide.title if reading.apt else "자료 검색",
         tool_plan=calls,
         follows=reading.follows,
-        notes={"reading": reading},
+        notes={**vars(reading), **{key: _named(getattr(reading, key)) for key in ("matches", "apt")}},
     )
+
+
+def _named(matches: Sequence[Match]) -> list[tuple[str, float]]:
+    return [(match.guide.id, float(match.score)) for match in matches]
 
 
 def _as_new_question(turn: Turn, library: Library) -> _Reading | None:
@@ -114,7 +118,10 @@ def _as_follow_up(turn: Turn, library: Library) -> _Reading | None:
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
-    reading: _Reading = plan.notes["reading"]
+    shelf = load(turn.settings).guides
+    matched = {key: [Match(shelf[n], score) for n, score in plan.notes[key]] for key in ("matches", "apt")}
+    notes: Json = {**plan.notes, **matched}
+    reading = _Reading(**notes)
     if reading.unknowable:
         return _unknown(reading.unknowable, reading.matches)
     found = [evidence for observation in seen for evidence in observation.result.evidence]

@@ -28,7 +28,7 @@ def plan(turn: Turn) -> Plan | None:
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     rules, result = beside(__file__), seen[0].result
     stories = [f"- {item.title}" for item in result.evidence if item.kind == "news"]
-    if not stories and not result.aside:
+    if not stories and not result.data.get("shown_apart"):
         return Draft(text=f"{result.summary}\n\n{rules['instead']}", status="unverified", uses=[])
     lines = ["## 핵심 요약", rules["found"].format(query=seen[0].call.args["query"]), *stories]
     lines += [f"\n{item.text}" for item in result.evidence if item.kind == "fact"]

@@ -9,7 +9,7 @@ PAGES = [*ROOT.glob("README*.md"), *ROOT.glob("docs/*.md")]
 
 
 def test_the_python_example_runs(capsys):
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/usage.md").read_text("utf-8"), re.S)
+    example = "".join(re.findall(r"```python\n(.*?)```", (ROOT / "docs/usage.md").read_text("utf-8"), re.S))
     exec(example, {})
     assert "핵심 요약" in capsys.readouterr().out
 

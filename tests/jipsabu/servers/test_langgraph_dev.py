@@ -1,5 +1,7 @@
 """Real `langgraph dev` on the project's own langgraph.json: once with no settings, and once with tokens."""
 
+import base64
+import json
 import os
 import re
 import socket
@@ -18,6 +20,8 @@ from core import sessions
 from graph import desk
 from housing.files.attach import attach
 from tests import needs
+from tests.graph.drafts import INVENTED, PLAN, QUESTION, rejected_then_good
+from tests.services.stand_in import stored_bytes
 
 QUIET = {
     "LANGGRAPH_CLI_NO_ANALYTICS": "1",
@@ -104,6 +108,78 @@ def test_a_fresh_clone_with_no_settings(tmp_path, graph, ask):
         assert "안녕하세요" in http.post("/app/api/ask", json={"question": "안녕"}).text
         for stranger in ({"Origin": "https://elsewhere.example"}, {"Host": "elsewhere.example"}):
             assert http.post("/threads/search", json={}, headers=stranger).status_code == 401
+
+
+def regenerate(client, thread):
+    """As agent-chat-ui does: run on from the checkpoint before the one that first held the last message."""
+    history = client.threads.get_history(thread, limit=100)
+    last = history[0]["values"]["messages"][-1]["id"]
+    first = [s for s in history if any(m["id"] == last for m in s["values"].get("messages", []))][-1]
+    return client.runs.wait(thread, "counsellor", input=None, checkpoint=first["parent_checkpoint"])
+
+
+def test_a_developer_pauses_reads_edits_resumes_and_regenerates(tmp_path, shared, graph):
+    rows = map(json.loads, (shared / "questions/easylaw_more.jsonl").read_text("utf-8").splitlines())
+    question = next(row["question"] for row in rows if "보증금" in row["question"])
+    register = base64.b64encode((shared / "specimens/registers/01.pdf").read_bytes()).decode()
+    block = {
+        "type": "file",
+        "mimeType": "application/pdf",
+        "data": register,
+        "metadata": {"filename": "a.pdf"},
+    }
+    with dev_server(tmp_path) as url:
+        client = get_sync_client(url=url, api_key=None, headers=STUDIO)
+        schemas = client.assistants.get_schemas(
+            client.assistants.search(graph_id="counsellor")[0]["assistant_id"]
+        )
+        assert set(schemas["context_schema"]["properties"]) == {"profile", "user_id"}
+        assert {"route", "plan", "observations", "draft", "verdict"} <= set(
+            schemas["state_schema"]["properties"]
+        )
+
+        for content in (question, [block]):
+            thread = client.threads.create()["thread_id"]
+            given = {"messages": [{"type": "human", "id": "m1", "content": content}], "context": {}}
+            client.runs.wait(thread, "counsellor", input=given, interrupt_before=["judge"])
+            paused = client.threads.get_state(thread)
+            draft = paused["values"]["draft"]
+            assert paused["next"] == ["judge"] and paused["values"]["plan"]["tool_plan"] and draft["text"]
+            client.threads.update_state(thread, {"draft": {**draft, "text": draft["text"] + "\n\n힘내세요."}})
+            for state in (client.runs.wait(thread, "counsellor", input=None), regenerate(client, thread)):
+                assert [m["id"] for m in state["messages"][:-1]] == ["m1"]
+                assert state["answer"]["sources"] and "힘내세요" in state["answer"]["text"]
+        assert state["answer"]["report"] and register[:60].encode() not in stored_bytes(graph.settings)
+
+        start = client.threads.get_history(thread, limit=100)[-1]["checkpoint"]
+        again = {"messages": [{"type": "human", "id": "m2", "content": "오늘 며칠이에요?"}]}
+        state = client.runs.wait(
+            thread, "counsellor", input=again, checkpoint=start, context={"profile": "analyst"}
+        )
+        assert [m["id"] for m in state["messages"][:-1]] == ["m2"] and "12월 25일" in state["answer"]["text"]
+        assert sessions.find(graph.store, "local", thread).profile == "analyst"
+
+
+def test_a_token_holder_regenerates_and_never_sees_a_draft(tmp_path, model):
+    variables = {"JIPSABU_API_TOKENS": "mina:mina-token", "OPENAI_BASE_URL": model.url}
+    with dev_server(tmp_path, **variables) as url:
+        client = get_sync_client(url=url, api_key="mina-token")
+        thread, seen = client.threads.create()["thread_id"], []
+        modes = ["values", "updates", "messages", "custom", "debug", "tasks", "checkpoints"]
+        for options in ({"stream_mode": modes}, {"stream_mode": ["events", "debug"]}):
+            rejected_then_good(model)
+            seen += client.runs.stream(thread, "counsellor", input={"question": QUESTION}, **options)
+        assert "5%를 넘게" in regenerate(client, thread)["answer"]["text"]
+
+        model.on("classify", PLAN).on("compose", INVENTED)
+        seen += [
+            client.runs.wait(thread, "counsellor", input={"question": QUESTION}, interrupt_before=["judge"])
+        ]
+        seen += [client.threads.get(thread), client.threads.get_state(thread), *client.threads.search()]
+        seen += client.threads.get_history(thread, limit=100)
+        with pytest.raises(Exception, match="건너뛸 수 없습니다"):
+            client.runs.wait(thread, "counsellor", command={"goto": "policy_check"})
+        assert "5%를 넘게" in str(seen) and "보랏빛" not in str(seen)
 
 
 def test_with_tokens_users_cannot_reach_each_other(tmp_path, graph, ask):
