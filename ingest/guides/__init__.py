@@ -94,7 +94,7 @@ def _evidence(settings: Settings, guide: Guide, score: float = 0.0) -> Evidence:
     return Evidence(
         kind="guide",
         title=guide.title,
-        text=guide.body,
+        text=guide.text,
         guide=guide.id,
         effective=guide.as_of.isoformat(),
         cites=cites,

@@ -9,8 +9,20 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from ingest.laws.citations import find_citations
 
 MAX_ARTICLES = 4
-SUMMARY = "핵심 요약"
+SUMMARY, POINTS = "핵심 요약", "이런 경우에는"
 _MARK = re.compile(r"\ufeff?---[ \t]*\r?\n(?:(?!---).*\n)*?asks:")
+
+
+class Point(BaseModel):
+    """A narrower question within a guide's topic, with an answer that stands alone."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    answer: str = Field(min_length=1)
+    asks: list[str] = Field(default_factory=list)
+    """Ways of asking it that open a conversation."""
+    follows: list[str] = Field(default_factory=list)
+    """Short ways of asking it that make sense only after the guide's topic has come up."""
 
 
 class Guide(BaseModel):
@@ -28,12 +40,24 @@ class Guide(BaseModel):
     """Figures that are not in the articles' text, with where each comes from."""
     keywords: list[str] = Field(default_factory=list)
     asks: list[str] = Field(min_length=1)
+    points: list[Point] = Field(default_factory=list)
     body: str
+
+    @property
+    def text(self) -> str:
+        """All that it says: the body, then its points' answers."""
+        answers = "".join(f"\n- {point.answer}" for point in self.points)
+        return f"{self.body}\n\n## {POINTS}{answers}" if answers else self.body
+
+    @property
+    def openings(self) -> list[str]:
+        """Every way of asking that can open a conversation."""
+        return [*self.asks, *(ask for point in self.points for ask in point.asks)]
 
     @property
     def everything(self) -> str:
         """All its words, with the ways of asking."""
-        return " ".join([self.title, self.body, *self.keywords, *self.asks])
+        return " ".join([self.title, self.text, *self.keywords, *self.openings])
 
 
 def sections(body: str) -> dict[str, list[str]]:
@@ -67,4 +91,6 @@ def parse(guide_id: str, markdown: str) -> Guide:
         given = {name: value for name, value in head.items() if value}
         return Guide.model_validate({**given, "id": guide_id, "articles": articles, "body": body.strip()})
     except ValidationError as error:
-        raise ValueError("; ".join(f"{e['loc'][0]}: {e['msg']}" for e in error.errors())) from None
+        raise ValueError(
+            "; ".join(f"{'.'.join(map(str, e['loc']))}: {e['msg']}" for e in error.errors())
+        ) from None

@@ -60,7 +60,7 @@ def is_commercial(text: str) -> bool:
 
 def _bag(guide: Guide) -> dict[str, float]:
     body = _CITATION.sub("", guide.body)
-    whole = [" ".join(guide.keywords), " ".join(sections(body)[SUMMARY]), *guide.asks]
+    whole = [" ".join(guide.keywords), " ".join(sections(body)[SUMMARY]), *guide.openings]
     bag: dict[str, float] = defaultdict(float)
     for text, weight in [
         *((text, 1.0) for text in whole),

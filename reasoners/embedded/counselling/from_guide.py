@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from core.evidence import Evidence
 from core.reasoning import Draft
-from ingest.guides.guide import MAX_ARTICLES, sections
+from ingest.guides.guide import MAX_ARTICLES, POINTS, sections
 from ingest.laws.citations import find_citations
 from reasoners.embedded.counselling import from_law
 from reasoners.embedded.counselling.wording import CAUTION, DETAIL, NEXT, SUMMARY, WORDING, layout, say
@@ -33,6 +33,7 @@ def answer(
 ) -> Draft:
     """`rivals` matched almost as well; `passage` is a document's evidence and the line that quotes it."""
     parts: Parts = {SUMMARY: [], DETAIL: [], CAUTION: [], NEXT: []} | sections(guide.text)
+    parts.pop(POINTS, None)
     _promote(parts, words)
     if caution:
         parts[CAUTION].insert(0, f"- {caution}")

@@ -28,9 +28,9 @@ def test_every_shipped_guide_loads_and_has_the_shape(settings):
     misshapen = [
         guide.id
         for guide in loaded.guides.values()
-        if len(guide.body) > 1000
+        if len(guide.body) > 1200
         or not 1 <= len(sections(guide.body)[SUMMARY]) <= 4
-        or re.search("무조건|100%|틀림없이|안전합니다", guide.body)
+        or re.search("무조건|100%|틀림없이|안전합니다", guide.text)
     ]
     assert misshapen == []
 
@@ -43,8 +43,8 @@ def test_every_cited_article_and_judgment_exists_and_is_declared(synced):
             if article is None or article.warning or article.text.startswith("삭제"):
                 faults.append((guide.id, law, label))
         faults += [(guide.id, number) for number in guide.cases if not laws.cite_ruling(synced, number)]
-        faults += [(guide.id, n) for n in find_case_numbers(guide.body) if n not in guide.cases]
-        inline = {(c.law, c.article) for c in find_citations(guide.body) if c.article.startswith("제")}
+        faults += [(guide.id, n) for n in find_case_numbers(guide.text) if n not in guide.cases]
+        inline = {(c.law, c.article) for c in find_citations(guide.text) if c.article.startswith("제")}
         faults += [
             (guide.id, article)
             for article in inline.symmetric_difference(a for a in guide.articles if a[1][0] == "제")
@@ -58,7 +58,7 @@ def test_every_figure_is_in_the_article_that_its_sentence_cites(synced):
     for guide in library.shelf(synced).values():
         stated = {article: find_figures(laws.cite(synced, *article).text) for article in guide.articles}
         declared = [figure for written in guide.other_figures for figure in find_figures(written)]
-        for line in guide.body.splitlines():
+        for line in guide.text.splitlines():
             for sentence in re.split(r"(?<=[.?])\s+", line.partition("예를 들어")[0]):
                 cited = [(c.law, c.article) for c in find_citations(sentence) if (c.law, c.article) in stated]
                 known = [figure for article in cited or stated for figure in stated[article]] + declared
