@@ -63,6 +63,9 @@ def check_files(
         house.moved_in = moved_in
         for key, won in amounts.items():
             setattr(house, key, getattr(house, key) if won is None else won)
+        house.said = {
+            key: won for key in ("deposit", "other_deposits") if (won := amounts.get(key)) is not None
+        }
         market.look_up(house, settings)
         report = build_report(house, rules.load(settings.home))
         reports.append(mask_json(report.model_dump(mode="json")))

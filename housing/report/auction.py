@@ -9,6 +9,7 @@ from housing.register.fields import amount_label
 from housing.register.model import Register, Right
 from housing.report.model import Auction, House, PayoutRow
 from housing.report.payout import COST_PERCENT, Claim, break_even, distribute
+from housing.report.stated import unlisted_claims
 from housing.report.texts import say
 from housing.rules import Rules
 from korean.dates import format_date
@@ -45,7 +46,8 @@ def rights_ahead(house: House, register: Register) -> list[Right]:
 
 
 def burden(house: House, register: Register) -> int:
-    return sum(right.amount or 0 for right in rights_ahead(house, register)) + (house.other_deposits or 0)
+    listed = sum(right.amount or 0 for right in rights_ahead(house, register))
+    return listed + unlisted_claims(house) + (house.other_deposits or 0)
 
 
 def first_security(house: House, register: Register) -> date | None:
@@ -75,7 +77,8 @@ def estimate(house: House, register: Register, rules: Rules) -> Auction | None:
         return None
 
     senior = rights_ahead(house, register)
-    ahead = [Claim(house.other_deposits or 0), *(_claim(right) for right in senior if right.amount)]
+    unregistered = Claim((house.other_deposits or 0) + unlisted_claims(house))
+    ahead = [unregistered, *(_claim(right) for right in senior if right.amount)]
     behind = [_claim(right) for right in _ranked(house, register) if right.amount and right not in senior]
     protected, small = _small_tenant(house, register, deposit, rules)
     prices = {f"시세의 {p}%": house.price * p // 100 for p in PRICE_PERCENTS} if house.price else {}
@@ -126,12 +129,13 @@ def _unknowns(house: House, register: Register) -> str:
 
 def _rank_note(house: House, register: Register, senior: list[Right]) -> str:
     paid = [right for right in senior if right.amount]
-    if not paid and not house.other_deposits:
+    if not burden(house, register):
         note = say("rank_first")
     else:
         tenants = " 및 다른 세입자의 보증금" if house.other_deposits else ""
+        tenants += " 및 말씀하신 빚" if unlisted_claims(house) else ""
         note = say("rank_after", count=len(paid), tenants=tenants, total=format_won(burden(house, register)))
-    if not senior and register.settled:
+    if not senior and register.settled and not unlisted_claims(house):
         note += say("buyer_assumes")
     return note
 

@@ -9,6 +9,7 @@ from housing.register.model import Register, Right
 from housing.report import auction, insurance
 from housing.report.model import VERDICTS, House, Report, RightRow, Wording
 from housing.report.points import find_points
+from housing.report.stated import least_favourable
 from housing.report.texts import say, texts
 from housing.rules import Rules, load
 from korean.dates import format_date
@@ -18,6 +19,7 @@ UNREAD = "읽지 못함"
 
 
 def build_report(house: House, rules: Rules | None = None) -> Report:
+    house = least_favourable(house)
     register, lease = house.register, house.lease
     papers = "·".join(name for name, given in (("등기부", register), ("계약서", lease)) if given)
     report = Report(title=f"{papers or '특약'} 점검 결과", as_of=format_date(house.today), files=house.files)
@@ -160,6 +162,7 @@ def _headline(report: Report, house: House) -> list[str]:
         lines.append(say("headline_points", count=len(serious), lead=lead, titles=titles))
     elif register and register.settled:
         lines.append(say("headline_no_points"))
+    lines += [point.detail for point in report.points if point.id.startswith("said_")]
     if register and register.whole:
         unsure = "" if register.settled else say("headline_unconfirmed")
         if register.confirmed or register.corrected:

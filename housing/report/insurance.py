@@ -4,6 +4,7 @@ from housing import guarantee
 from housing.register.model import Register
 from housing.report.auction import is_shared_house, rights_ahead
 from housing.report.model import Check, Guarantee, House
+from housing.report.stated import unlisted_claims
 from housing.report.texts import say
 from housing.rules import Rules
 from korean.dates import add_months, format_date
@@ -36,7 +37,7 @@ def assess(house: House, register: Register, rules: Rules) -> Guarantee:
     found = guarantee.assess(
         today=house.today,
         deposit=house.deposit,
-        senior_claims=sum(right.amount or 0 for right in secured),
+        senior_claims=sum(right.amount or 0 for right in secured) + unlisted_claims(house),
         official_price=house.official_price,
         market_price=house.price,
         property=kind,

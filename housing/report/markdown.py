@@ -93,8 +93,8 @@ def _focus(report: Report, house: House, topic: Topic) -> tuple[list[str], Seque
         )
         return [owner_sentence(register) + say("landlord_matches") * bool(same), *about], ["집과 소유자"]
     if topic == "auction" and report.auction:
-        load = [point.detail for point in report.points if point.id in ("loaded", "overloaded")]
-        others = [p.title for p in dangers if p.id != "overloaded"]
+        load = [p.detail for p in report.points if p.id.startswith(("said_", "loaded", "overloaded"))]
+        others = [p.title for p in dangers if p.detail not in load]
         also = [f"함께 보셔야 할 위험: {', '.join(dict.fromkeys(others))}."] if others else []
         return [report.auction.summary, *load, *also], ["경매 때 받을 돈"]
     if topic == "auction" and register:

@@ -27,6 +27,8 @@ class House:
     lease: Lease | None = None
     clauses: list[Clause] = field(default_factory=list)
     """특약 that came without a lease."""
+    said: dict[str, int] = field(default_factory=dict)
+    """Amounts that the user stated: `deposit`, `monthly_rent`, `senior_claims`, `other_deposits`."""
     deposit: int | None = None
     price: int | None = None
     price_source: str = "말씀하신 시세"

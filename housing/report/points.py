@@ -10,6 +10,7 @@ from housing.register.fields import squeeze
 from housing.register.model import Register
 from housing.report.auction import burden, is_shared_house, is_tenants_own
 from housing.report.model import LEVELS, House, Point
+from housing.report.stated import differences
 from housing.report.texts import texts
 from korean.dates import add_months, format_date
 from korean.money import format_won
@@ -30,6 +31,10 @@ def find_points(house: House) -> list[Point]:
         points += _lease(house.lease)
     if house.register and house.lease and house.register.address and house.lease.address:
         points += _addresses(house.lease.address, house.register.address)
+    for found in differences(house):
+        said, written = (format_won(won) if won else "0원" for won in (found.said, found.written))
+        used = said if found.said > found.written else written
+        points.append(_point(f"said_{found.key}", found.paper, said=said, written=written, used=used))
     order = list(texts()["points"])
     return sorted(points, key=lambda point: (list(LEVELS).index(point.level), order.index(point.id)))
 
