@@ -75,6 +75,8 @@ class Turn:
     new_attachments: Sequence[str] = ()
     """Those attached to this question."""
     usage: Usage = field(default_factory=Usage)
+    rejected: "Verdict | None" = None
+    """While a draft is being written again, the verdict on the last one."""
 
 
 class Args(BaseModel):
@@ -134,6 +136,8 @@ class Draft(BaseModel):
     """The tool evidence that the text rests on. None leaves it to the code checks to find out."""
     carry: Carry = Field(default_factory=Carry)
     author: Author = "embedded"
+    sums: list[str] = Field(default_factory=list)
+    """The expressions that a model wrote, whose values code has put in the text."""
 
     @model_validator(mode="before")
     @classmethod
@@ -142,12 +146,24 @@ class Draft(BaseModel):
         return {"text": given} if isinstance(given, str) else given
 
 
+class Fault(BaseModel):
+    label: str
+    """The kind of fault. It may be shown."""
+    detail: str
+    """It may quote the draft, so it goes only to the writer."""
+    sentence: str = ""
+    """Empty for a fault of the whole draft."""
+
+
 class Verdict(BaseModel):
     score: int = Field(ge=0, le=5)
     reason: str = ""
     relied_on: list[Evidence] = Field(default_factory=list)
     checks: list[str] = Field(default_factory=list)
     """Korean lines on what code held against the evidence."""
+    faults: list[Fault] = Field(default_factory=list)
+    draft: Draft | None = None
+    """The draft that failed, for the writer to mend."""
 
 
 class Reasoner(Protocol):

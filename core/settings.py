@@ -36,9 +36,13 @@ class Settings(BaseModel):
 
     openai_api_key: SecretStr | None = None
     openai_base_url: str | None = None
-    model: str = "gpt-4o"
+    model: str = "gpt-6-luna"
     judge_model: str | None = None
     model_timeout: float = Field(default=40, gt=0)
+    model_api: Literal["auto", "chat", "responses"] = "auto"
+    model_effort: str | None = None
+    model_max_tokens: int | None = Field(default=None, gt=0)
+    model_window: int | None = Field(default=None, ge=2048)
     embeddings: str | None = None
     query_seconds: float = Field(default=10, gt=0, le=15)
 

@@ -41,7 +41,7 @@ def test_a_planned_question_takes_three_calls_and_code_writes_the_sources(model,
     assert state["messages"][-1].response_metadata["plan"]["refine_question"] == PLAN["refine_question"]
     assert state["messages"][0].content == QUESTION
     assert model.requests[0][1]["response_format"]["type"] == "json_schema"
-    assert model.requests[0][1]["model"] == "gpt-4o"
+    assert model.requests[0][1]["model"] == "gpt-6-luna"
     assert not re.search(r"\$[a-z]{4}", " ".join(model.prompts()).replace("$defs", "")), (
         "an unfilled placeholder"
     )

@@ -53,7 +53,7 @@ def test_doctor_names_the_reasoner_the_vectors_and_what_is_missing(monkeypatch, 
     (settings.folder("profiles") / "counsellor.toml").write_text('tools = ["nope"]')
     result = run("doctor")
     assert result.exit_code == 1
-    assert "gpt-4o" in result.stdout and "nope" in result.stdout and "sk-secret" not in result.stdout
+    assert "gpt-6-luna" in result.stdout and "nope" in result.stdout and "sk-secret" not in result.stdout
 
 
 def test_the_log_has_each_turns_figures_and_none_of_its_words(settings):
