@@ -20,7 +20,7 @@ def parse(markdown: str) -> Statute | Ruling | None:
         return _judgment(head, body)
     if "제목" not in head or not {"시행일자", "법령MST"} & head.keys():
         return None
-    articles = tuple(_articles(body))
+    articles = tuple(_articles(body)) or _undivided(body)
     if not articles:
         raise ValueError("조문이 없습니다")
     effective = iso_date(head.get("시행일자"))
@@ -51,6 +51,14 @@ def _articles(body: str) -> Iterator[Article]:
             if text:  # A moved article leaves an empty heading.
                 chapter = " ".join(filter(None, divisions))
                 yield Article(article_label(found[1], found[2]), found[3] or "", text, chapter)
+
+
+def _undivided(body: str) -> tuple[Article, ...]:
+    """A decree of one sentence has no numbered article: its text stands between the title and the 부칙."""
+    match list(_sections(body)):
+        case [(title, text), (after, _), *_] if after.startswith("부칙") and tidy(text):
+            return (Article("본문", title, tidy(text)),)
+    return ()
 
 
 def _annexes(head: Json) -> Iterator[Article]:

@@ -53,6 +53,16 @@ def test_statutes_and_judgments_do_not_wipe_each_other(settings, write_law, tmp_
     assert "홍길동".encode() not in store.path(settings).read_bytes()
 
 
+def test_a_decree_without_numbered_articles_is_kept_whole(settings, tmp_path):
+    (tmp_path / "decrees").mkdir()
+    (tmp_path / "decrees" / "a.md").write_text(
+        "---\n제목: 울타리 규정\n시행일자: 2020-01-01\n---\n# 울타리 규정\n낮게 한다.\n## 부칙",
+        "utf-8",
+    )
+    laws.sync(settings, tmp_path / "decrees")
+    assert laws.cite(settings, "울타리 규정", "본문").text == "낮게 한다."
+
+
 def test_a_word_finds_its_article_whatever_particle_follows(settings, write_law):
     laws.sync(settings, write_law("a.md", "울타리법", "2020-01-01", fence("탱자나무를 심은 자")))
     assert law_search.search(settings, "탱자나무", 1)[0].law == "울타리법"
