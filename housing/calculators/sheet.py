@@ -55,6 +55,7 @@ class Sheet:
         self._lines: dict[str, list[str]] = defaultdict(list)
         self._events: list[tuple[date, str]] = []
         self._rows: list[Row] = []
+        self._lapsed: list[Row] = []
         self._basis: list[tuple[str, str]] = []
 
     def rule(self, kind: type[R], day: date | None = None) -> R:
@@ -65,7 +66,14 @@ class Sheet:
         self._rows.append(row)
         self._basis += row.basis
         setattr(self._values["rules"], row.table, row)
+        if row.lapses_whole and row.lapsed(self.today):
+            self.uses_lapsed(row)
         return row
+
+    def uses_lapsed(self, row: Row) -> None:
+        """The result is then not called today's. If only one value lapsed, the calculator says which."""
+        if row not in self._lapsed:
+            self._lapsed.append(row)
 
     def found(self, **results: Any) -> None:
         self._results |= results
@@ -119,7 +127,10 @@ class Sheet:
         else:
             events = sorted(self._events, key=lambda event: event[0])
             lines["timeline"] = [f"{format_date(day, weekday=True)}: {text}" for day, text in events]
-            lines["working"] = [*lines.get("working", []), fill(common["as_of"], self._values)]
+            lapsed = [fill(common["lapsed"], {"row": row}) for row in self._lapsed if row.lapses_whole]
+            lines["summary"] = [*lines["summary"], *lapsed]
+            if not self._lapsed:
+                lines["working"] = [*lines.get("working", []), fill(common["as_of"], self._values)]
         warnings = self._warnings()
         # The governing article is the one that the statement of the rule names first.
         named = re.findall(r"제\d+조(?:의\d+)?", " ".join(lines.get("rule", ())))
@@ -167,7 +178,8 @@ class Sheet:
         return fill(entry, self._values)
 
     def _warnings(self) -> list[str]:
-        warnings = [caution for row in self._rows if (caution := row.caution(self.today))]
+        cautions = (row.caution(self.today, lapse=row in self._lapsed) for row in self._rows)
+        warnings = [caution for caution in cautions if caution]
         if self._rows and self.rules.problems(*(type(row) for row in self._rows)):
             warnings.append(wording()["rejected_rule"])
         return list(dict.fromkeys(warnings))

@@ -19,7 +19,7 @@ log = logging.getLogger("jipsabu.rules")
 R = TypeVar("R", bound=Row)
 _Entry = tuple[str, dict[str, Any]]
 # A row takes what it leaves out from the row before it, but never its standing.
-_OWN = ("start", "checked", "confidence", "until")
+_OWN = ("start", "checked", "confidence", "until", "stress_after")
 
 
 class Rules:

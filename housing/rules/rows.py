@@ -45,10 +45,18 @@ class Row(Part):
             raise ValueError("a row needs `basis` or `source`")
         return self
 
-    def caution(self, today: date) -> str | None:
-        """A Korean warning if the row is second-hand, unconfirmed, lapsed or stale."""
+    @property
+    def lapses_whole(self) -> bool:
+        """False when `until` concerns one value, so that only a calculation which uses it has to say so."""
+        return True
+
+    def lapsed(self, today: date) -> bool:
+        return self.until is not None and today > self.until
+
+    def caution(self, today: date, *, lapse: bool = True) -> str | None:
+        """A Korean warning if the row is second-hand, unconfirmed, stale or, with `lapse`, lapsed."""
         checked = format_date(self.checked)
-        if self.until and today > self.until:
+        if lapse and self.until and self.lapsed(today):
             problem = f"{format_date(self.until)}까지 적용되던 내용이라 지금은 달라졌을 수 있습니다"
         elif self.stale_after_days is not None and (today - self.checked).days > self.stale_after_days:
             problem = f"{checked}에 마지막으로 확인해 그 뒤 바뀌었을 수 있습니다"
@@ -202,6 +210,15 @@ class AcquisitionTax(Row):
     filing_days: int
 
 
+class TemporaryHomes(Row):
+    table, title = "temporary_homes", "일시적 2주택 처분 기한"
+    years: int = Field(gt=0)
+    regulated_years: int = Field(gt=0)
+    """When both homes are in a 조정대상지역."""
+    spared_if_contracted_by: date
+    """A purchase with its 계약금 paid by this day keeps `years`."""
+
+
 class FirstHomeRelief(Row):
     table, title = "first_home_relief", "생애최초 취득세 감면"
     price_limit: Won
@@ -228,6 +245,14 @@ class Lending(Row):
     longest_years: int
     example_percent: Percent
     """The interest rate that is assumed, and said to be, when the user names none."""
+    stress_after: dict[Zone, Annotated[dict[RateType, Percent], Field(min_length=4)]] = Field(
+        default_factory=dict
+    )
+    """The stress rates due after `until`, in the zones whose lower rate ends then."""
+
+    @property
+    def lapses_whole(self) -> bool:
+        return not self.stress_after
 
 
 class Subscription(Row):

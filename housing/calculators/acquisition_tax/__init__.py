@@ -7,7 +7,7 @@ from pydantic import Field
 from housing import acquisition_tax, loans
 from housing.calculators.fields import Area, Facts, Place, Property, Won, meaning
 from housing.calculators.sheet import Sheet, calculator
-from housing.rules.rows import AcquisitionTax, FirstHomeRelief, RegulatedArea
+from housing.rules.rows import AcquisitionTax, FirstHomeRelief, RegulatedArea, TemporaryHomes
 
 
 class TaxArgs(Facts):
@@ -50,8 +50,8 @@ def calc_acquisition_tax(args: TaxArgs, sheet: Sheet) -> None:
     sheet.say("by_rate", *(["less_relief", "clawback"] if due.relief else []), "surtaxes", "filing")
     if heavy:
         sheet.say("heavy_exceptions")
-    if housing and args.temporary:
-        sheet.say("dispose")
+    if housing and args.temporary and homes == 1 and not args.company:
+        _disposal(args, sheet, row, price, due.acquisition_tax)
     if housing and args.area_m2 is None and args.over_85m2 is None:
         more = acquisition_tax.taxes(row, price, heavy=heavy, large=True, relief=relief).rural_tax
         sheet.say("area_assumed", more=more)
@@ -68,6 +68,21 @@ def _regulated(args: TaxArgs, sheet: Sheet) -> bool:
         sheet.ask("region", "district", place=region.label)
     sheet.say("in_area" if regulated else "outside_area", place=region.label)
     return regulated
+
+
+def _disposal(args: TaxArgs, sheet: Sheet, rates: AcquisitionTax, price: int, paid: int) -> None:
+    """The old home's area is not known, so the deadline is given both ways."""
+    regulated, region = args.regulated, sheet.region()
+    if regulated is None and region:
+        regulated = loans.is_regulated(sheet.rule(RegulatedArea), region)
+    if regulated is False:
+        sheet.say("no_deadline")
+        return
+    row = sheet.rule(TemporaryHomes)
+    heavy = acquisition_tax.taxes(rates, price, heavy=rates.heavy_percent).acquisition_tax
+    sheet.found(dispose_years=row.years, dispose_years_both_regulated=row.regulated_years)
+    sheet.say(*(["dispose_sooner", "spared"] if row.regulated_years < row.years else ["dispose"]))
+    sheet.say("if_late", late=heavy - paid)
 
 
 def _relief(args: TaxArgs, sheet: Sheet, price: int) -> int:

@@ -29,7 +29,7 @@ def calc_loan_limit(args: LimitArgs, sheet: Sheet) -> None:
     if not (args.price or args.annual_income):
         sheet.ask("annual_income" if args.cash else "price")
     zone, borrower = args.zone or _zone(sheet), args.borrower or "no_home"
-    by_dsr = _by_dsr(args, sheet, row, zone) if args.annual_income else None
+    by_dsr, if_extended = _by_dsr(args, sheet, row, zone) if args.annual_income else (None, None)
     tax_row, fee_row = sheet.rules.on(AcquisitionTax, sheet.today), sheet.rules.on(Brokerage, sheet.today)
     homes = 2 if borrower == "keeps_home" else 1
     heavy = acquisition_tax.heavy_rate(tax_row, homes, regulated=zone == "regulated")
@@ -53,6 +53,9 @@ def calc_loan_limit(args: LimitArgs, sheet: Sheet) -> None:
     )
     sheet.say(price=price, ltv=row.ltv[zone][borrower], area=sheet.word(zone), who=sheet.word(borrower))
     sheet.say("limit", *(f"by_{name}" for name in limits), binds=sheet.word(binding))
+    if if_extended is not None:
+        sheet.found(max_loan_if_extended=min(loans.limits(row, zone, borrower, price, if_extended).values()))
+        sheet.say("stress_lapsed")
     if price:
         sheet.found(cash_needed=cash_needed(price))
         sheet.rests_on(tax_row)
@@ -78,18 +81,18 @@ def _zone(sheet: Sheet) -> Zone:
     return "regulated" if regulated else "capital" if region.capital_area else "other"
 
 
-def _by_dsr(args: LimitArgs, sheet: Sheet, row: Lending, zone: Zone) -> int:
+def _by_dsr(args: LimitArgs, sheet: Sheet, row: Lending, zone: Zone) -> tuple[int, int | None]:
+    """The ceiling and, once a lower stress rate has lapsed, what it would be had that been extended."""
     rate = row.example_percent if args.rate_pct is None else args.rate_pct
     longest = row.longest_years * 12
     months = args.months or longest
     if zone != "other" and months > longest:
         months = longest
         sheet.say("term_cut")
-    stress = (
-        loans.stress_rate(row, zone, args.rate_type or "variable")
-        if args.stress_pct is None
-        else args.stress_pct
-    )
+    rate_type = args.rate_type or "variable"
+    listed = stress = loans.stress_rate(row, zone, rate_type) if args.stress_pct is None else args.stress_pct
+    if args.stress_pct is None and row.lapsed(sheet.today) and zone in row.stress_after:
+        stress = row.stress_after[zone][rate_type]
     dsr = row.other_dsr if args.non_bank else row.bank_dsr
     other = args.other_payments or 0
     sheet.say(rate=rate, stress=stress, stressed=rate + stress, dsr=dsr, months=months, other=other)
@@ -97,4 +100,10 @@ def _by_dsr(args: LimitArgs, sheet: Sheet, row: Lending, zone: Zone) -> int:
         sheet.say("variable_assumed")
     if args.other_payments is None:
         sheet.say("debts_assumed")
-    return loans.dsr_limit(args.annual_income or 0, dsr, rate + stress, months, other)
+    income = args.annual_income or 0
+    limit = loans.dsr_limit(income, dsr, rate + stress, months, other)
+    if stress == listed:
+        return limit, None
+    sheet.uses_lapsed(row)
+    sheet.say(lapsed_stress=listed)
+    return limit, loans.dsr_limit(income, dsr, rate + listed, months, other)
