@@ -18,6 +18,8 @@ class Figure(NamedTuple):
     end: int
     unit: str = ""
     """Of a count."""
+    names_month: bool = False
+    """`3월` is March in speech and three months in a statute."""
 
 
 _N = r"(?<![\d.,제])(\d{1,3}(?:,\d{3}){1,6}|\d{1,18})(\.\d{1,6})?"
@@ -53,6 +55,13 @@ _NOT_FIGURES = re.compile(
     r"https?://[^\s)]+|제\s?\d+\s?[조항호장절](?:의\s?\d+)?|\d+조의\d+|별표\s?\d+|\d{2,4}[가-힣]{1,2}\d{3,7}(?![\d,]*\s?[만원천%])"
     r"(?<![억만천]\d{3})(?<![억만천]\d{4})|\b\d{2,4}-\d{3,4}(?:-\d{4})?\b|<(?:개정|신설)[^>\n]{0,200}>|\d+\s?(?:쪽|페이지)"
 )
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = (
+    r"\b(?P<name>Jan(?:uary)?|Feb(?:ruary)?|Mar(?:ch)?|Apr(?:il)?|May|June?|July?|Aug(?:ust)?"
+    r"|Sep(?:t|tember)?|Oct(?:ober)?|Nov(?:ember)?|Dec(?:ember)?)\b\.?"
+)
+_ENGLISH = {"year": "년", "month": "개월", "week": "주", "day": "일"}
+_TIMES = {"thousand": 10**3, "million": 10**6, "billion": 10**9}
 _Reader = Callable[[re.Match[str]], tuple[FigureKind, Decimal | Day, str]]
 
 
@@ -67,6 +76,8 @@ def _sino(word: str) -> Decimal:
 
 def _day(match: re.Match[str]) -> tuple[FigureKind, Day, str]:
     year, month, day = (int(part) if (part := match.groupdict().get(name)) else None for name in "ymd")
+    if name := match.groupdict().get("name"):
+        month = _MONTHS.index(name[:3].lower()) + 1
     return "date", (year + 2000 if year is not None and year < 100 else year, month, day), ""
 
 
@@ -82,7 +93,12 @@ def _period(amount: Decimal | int, unit: str) -> tuple[FigureKind, Decimal, str]
     return kind, Decimal(amount) * scale, ""
 
 
-_PATTERNS: list[tuple[str, _Reader]] = [
+def _won(match: re.Match[str]) -> tuple[FigureKind, Decimal, str]:
+    return "won", _number(match) * _TIMES.get(match[3], 1), ""
+
+
+# These are read before money, since their digits would pass for it.
+_FIRST: list[tuple[str, _Reader]] = [
     (r"(?<![\d.])(?P<y>(?:19|20)\d\d)\s?[-./]\s?(?P<m>[01]?\d)\s?[-./]\s?(?P<d>[0-3]?\d)(?!\d)", _day),
     (r"(?<![\d.])(?P<y>\d\d)\.(?P<m>[01]?\d)\.(?P<d>[0-3]?\d)(?![\d%])", _day),
     (r"(?<!\d)(?:(?P<y>(?:19|20)?\d\d)년\s?)?(?P<m>[01]?\d)월\s?(?P<d>[0-3]?\d)일", _day),
@@ -93,13 +109,28 @@ _PATTERNS: list[tuple[str, _Reader]] = [
         _fraction,
     ),
     (r"(?<![\d/])(?P<part>[1-9])/(?P<whole>[2-5]|10|20)(?![\d/])", _fraction),
+]
+_IN_ENGLISH: list[tuple[str, _Reader]] = [
+    (rf"{_MONTH} (?P<d>[0-3]?\d)(?:st|nd|rd|th)?(?!\d)(?:,? (?P<y>20\d\d))?", _day),
+    (rf"(?<!\d)(?P<d>[0-3]?\d)(?:st|nd|rd|th)? {_MONTH}(?:,? (?P<y>20\d\d))?", _day),
+    (rf"{_MONTH} (?P<y>20\d\d)", _day),
+    (rf"(?:KRW ?|₩){_N}(?: ({'|'.join(_TIMES)}))?(?: won)?", _won),
+    (rf"{_N}(?: ({'|'.join(_TIMES)}))? ?(?:won|KRW)\b", _won),
+    (rf"{_N} ({'|'.join(_TIMES)})\b", _won),
+    (rf"{_N}[ -]({'|'.join(_ENGLISH)})s?\b", lambda m: _period(_number(m), _ENGLISH[m[3]])),
+    (rf"{_N} per ?cent\b", lambda m: ("percent", _number(m), "")),
+]
+_LAST: list[tuple[str, _Reader]] = [
     (
         rf"{_N}\s{{0,2}}(?:%|％|퍼센트|프로(?![그젝세필])|퍼(?![가-힣]))",
         lambda m: ("percent", _number(m), ""),
     ),
     (rf"{_N}\s?할(?![인부증])", lambda m: ("percent", _number(m) * 10, "")),
     (r"(?<![\d.])(\d{1,2})년\s?(\d{1,2})개월", lambda m: _period(int(m[1]) * 12 + int(m[2]), "개월")),
-    (rf"{_N}\s{{0,2}}(년|개월|달(?![러라])|주(?!택|차)|일(?![자반부]))", lambda m: _period(_number(m), m[3])),
+    (
+        rf"{_N}\s{{0,2}}(년|개월|달(?![러라])|주(?![택차고면는기세신시셨])|일(?![자반부]))",
+        lambda m: _period(_number(m), m[3]),
+    ),
     (rf"{_N}(월)(?!세)", lambda m: _period(_number(m), "월")),
     (
         rf"(?<![가-힣])({_WORDS})\s?"
@@ -120,7 +151,10 @@ _PATTERNS: list[tuple[str, _Reader]] = [
         lambda m: ("count", _number(m), _UNITS.get(m[3], m[3])),
     ),
 ]
-_COMPILED = [(re.compile(pattern), reader) for pattern, reader in _PATTERNS]
+_READ_FIRST, _READ_IN_ENGLISH, _READ_LAST = (
+    [(re.compile(pattern), reader) for pattern, reader in table] for table in (_FIRST, _IN_ENGLISH, _LAST)
+)
+_MONTH_NAME = re.compile("(?:1[0-2]|0?[1-9])월")
 _BARE = re.compile(_N)
 # The first half of `6~2개월` or `1~3%` borrows the unit of the second.
 _RANGE_START = re.compile(rf"{_N}\s?[~∼]\s?$")
@@ -135,9 +169,10 @@ def find_figures(text: str, *, bare: bool = False) -> list[Figure]:
         found.extend(figures)
         return blank(rest, figures, " ")
 
-    for place, (pattern, reader) in enumerate(_COMPILED):
-        if place == 7:  # After dates and fractions, whose digits would read as money.
-            rest = take([Figure("won", Decimal(m.won), m.start, m.end) for m in find_money(rest)])
+    for pattern, reader in [*_READ_FIRST, *(_READ_IN_ENGLISH if re.search("[A-Za-z]{3}", rest) else ())]:
+        rest = take(list(_matches(pattern, reader, rest)))
+    rest = take([Figure("won", Decimal(m.won), m.start, m.end) for m in find_money(rest)])
+    for pattern, reader in _READ_LAST:
         rest = take(list(_matches(pattern, reader, rest)))
     rest = take(list(_range_starts(rest, found)))
     if bare:
@@ -148,7 +183,7 @@ def find_figures(text: str, *, bare: bool = False) -> list[Figure]:
 def _matches(pattern: re.Pattern[str], reader: _Reader, text: str) -> Iterator[Figure]:
     for match in pattern.finditer(text):
         kind, value, unit = reader(match)
-        yield Figure(kind, value, match.start(), match.end(), unit)
+        yield Figure(kind, value, match.start(), match.end(), unit, bool(_MONTH_NAME.fullmatch(match[0])))
 
 
 def _range_starts(rest: str, found: list[Figure]) -> Iterator[Figure]:

@@ -14,7 +14,8 @@ from core.wordlists import beside
 _SENTENCE = re.compile(r"(?:[^\n.!?]|[.!?](?=\S))+[.!?]*")
 _MARKER = re.compile(r"\s*(?:[-*>]\s+)?")
 _QUOTED = re.compile(r"^\s*>.*|[\"“‘'「][^\"”’'」\n]+[\"”’'」]")
-_LINK = re.compile(r"!?\[([^\]\n]*)\]\(([^)\s]+)[^)\n]*\)|(https?://[^\s)>]+)")
+# Korean words in brackets after a blank, with no colon or slash, are a remark and no address.
+_LINK = re.compile(r"!?\[([^\]\n]*)\]\((?![^)\n:/]*[가-힣][^)\n:/]*\))([^)\s]+)[^)\n]*\)|(https?://[^\s)>]+)")
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,10 @@
 
 import re
 from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
+from typing import NamedTuple
 
 from checks.figures import Figure, blank, find_figures
 from core.wordlists import beside
@@ -13,6 +15,19 @@ from korean.sentences import split as split_line
 _NEAR_CHARS, _SCAN_CHARS = 9, 60
 _MIN_CLAUSE_CHARS = 6
 Article = tuple[str | None, str]
+_PART = re.compile(r"[\s,·및과와]*(?:제?\s?(\d{1,2})\s?항|([①-⑳]))?(?:\s?제\s?(\d{1,2})\s?호)?")
+
+
+class Provision(NamedTuple):
+    """A 항, a 호 or both."""
+
+    article: Article
+    paragraph: int | None
+    item: int | None
+
+    def __str__(self) -> str:
+        parts = (self.paragraph and f"제{self.paragraph}항", self.item and f"제{self.item}호")
+        return " ".join(str(part) for part in (*self.article, *parts) if part)
 
 
 @dataclass(frozen=True)
@@ -38,6 +53,7 @@ class Reference:
     end: int
     clause: frozenset[str]
     figures: tuple[Figure, ...]
+    provisions: tuple[Provision, ...]
 
 
 @dataclass(frozen=True)
@@ -48,6 +64,9 @@ class Sentence:
     """Character pairs, without figures and citations."""
     mentions: tuple[Mention, ...]
     references: tuple[Reference, ...]
+
+    def written(self, figure: Figure) -> str:
+        return self.text[figure.start : figure.end]
 
     def is_bold(self, figure: Figure) -> bool:
         return self.text.count("**", 0, figure.start) % 2 == 1
@@ -127,8 +146,32 @@ def _references(plain: str, citations: list[Citation], figures: list[Figure]) ->
             end = len(plain) if following is None else max(plain.rfind(",", end, following), end)
         articles = tuple((citation.law, citation.article) for citation in group)
         within = tuple(figure for figure in figures if start <= figure.start < end)
-        references.append(Reference(articles, start, end, _pairs(_letters(plain[start:end])), within))
+        parts = tuple(part for citation in group for part in _provisions(plain, citation))
+        references.append(Reference(articles, start, end, words_of(plain[start:end]), within, parts))
     return tuple(references)
+
+
+def _provisions(text: str, citation: Citation) -> Iterator[Provision]:
+    """Those that follow an article's number, as in `제1항 제8호, 제2항`."""
+    place, paragraph = citation.end, None
+    while (match := _PART.match(text, place)) and any(match.groups()):
+        paragraph = int(match[1]) if match[1] else circled(match[2]) if match[2] else paragraph
+        yield Provision((citation.law, citation.article), paragraph, int(match[3]) if match[3] else None)
+        place = match.end()
+
+
+def circled(mark: str) -> int:
+    return ord(mark) - ord("①") + 1
+
+
+def paragraphs(text: str) -> dict[int, str]:
+    """An article's 항 by number, each with its 호. An article without any is all under 0."""
+    parts = re.split(r"(?m)^(?=[ *]*[①-⑳])", text)
+    return {circled(part.lstrip(" *")[0]): part.strip() for part in parts[1:]} or {0: text}
+
+
+def words_of(text: str) -> frozenset[str]:
+    return _pairs(_letters(text))
 
 
 def _letters(text: str) -> str:

@@ -3,22 +3,23 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 
 from checks.figures import Figure, supports
-from checks.sentences import Article, Mention, Reference, Sentence, split, squeezed
+from checks.sentences import Article, Mention, Provision, Reference, Sentence, split, squeezed
 from core.evidence import Evidence
 
 # How much better another figure or article must fit before the written one counts as swapped in for it.
 # A swap takes the right one out of the draft, so one that the draft states elsewhere must fit better still.
 _FIGURE_MARGINS = (0.4, 0.7, 1.0)  # Not stated, stated elsewhere, stated in the same sentence.
+_ECHO_MARGIN = 0.1  # For a figure that the draft also states of something else.
 _ARTICLE_MARGIN, _STATED_ARTICLE_MARGIN = 0.2, 0.35
 _NEIGHBOUR, _SHARED_FIGURE, _ON_TOPIC = 0.2, 0.2, 0.25
 # What a figure loses for standing outside the articles that its clause cites, or that the draft cites.
 _OFF_CLAUSE, _OFF_DRAFT = 0.3, 0.3
-_PARAPHRASE = 0.45
+_PARAPHRASE, _CLOSE = 0.45, 0.6
 _MIN_WORDS = 8
 _PERIODS = ("months", "days")
 _COMPUTED = ("calculation", "query", "fact")
@@ -28,6 +29,14 @@ _Unit = tuple[Evidence, Sentence]
 def flatten(evidence: Sequence[Evidence]) -> list[Evidence]:
     """Each piece, followed by what it cites."""
     return [part for item in evidence for part in (item, *flatten(item.cites))]
+
+
+def distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
+    """Two searches often find the same piece. The first copy stands for all."""
+    found: dict[tuple[object, ...], Evidence] = {}
+    for item in evidence:
+        found.setdefault((item.kind, item.title, item.source_file, item.page, item.text), item)
+    return list(found.values())
 
 
 def same_article(one: Article, other: Article) -> bool:
@@ -40,7 +49,7 @@ class Pool:
     """A turn's evidence. It is split into sentences only when a draft is more than a copy."""
 
     def __init__(self, evidence: Sequence[Evidence]) -> None:
-        self.items = list({id(item): item for item in flatten(evidence)}.values())
+        self.items = distinct(flatten(evidence))
 
     @cached_property
     def _squeezed(self) -> list[tuple[Evidence, str]]:
@@ -78,6 +87,31 @@ class Pool:
         worked = (unit for item, unit in self._units if item.kind == "calculation")
         return [f for unit in worked for f in unit.figures if f.kind != "number" and unit.is_bold(f)]
 
+    @cached_property
+    def figures(self) -> list[Figure]:
+        return [figure for _, unit in self._units for figure in unit.figures]
+
+    def followers(self, figure: Figure) -> list[str]:
+        """The words after each place where the evidence has this figure."""
+        return [u.text[f.end :] for _, u in self._units for f in u.figures if supports(f, figure)]
+
+    def naming(self, provision: Provision) -> list[Reference]:
+        """Where a guide, a calculation or a judgment cites this very paragraph."""
+        return [
+            reference
+            for item, unit in self._units
+            for reference in unit.references
+            if item.kind != "statute"
+            and any(
+                named.paragraph == provision.paragraph and same_article(named.article, provision.article)
+                for named in reference.provisions
+            )
+        ]
+
+    def text_of(self, article: Article) -> str:
+        """Empty before the statutes are loaded."""
+        return next((item.text for item in self.items if item.text and _is_article(item, article)), "")
+
     def paraphrased_by(self, sentence: Sentence) -> list[Evidence]:
         if len(sentence.words) < _MIN_WORDS:
             return []
@@ -97,6 +131,7 @@ class Pool:
         stated = [figure for part in draft for figure in part.figures]
         best: tuple[float, Evidence | None] = (0, None)
         rival = 0.0
+        is_echo = sum(supports(figure, claim.figure) for figure in stated) > 1
         calculated = False
         topic = self._topic(draft)
         for item, unit in self._units:
@@ -116,7 +151,8 @@ class Pool:
                 else:
                     beside = any(supports(given.figure, figure) for figure in sentence.figures)
                     elsewhere = any(supports(given.figure, figure) for figure in stated)
-                    rival = max(rival, fit - _FIGURE_MARGINS[beside + elsewhere])
+                    margin = _FIGURE_MARGINS[beside + elsewhere] if elsewhere or not is_echo else _ECHO_MARGIN
+                    rival = max(rival, fit - margin)
         # A working has few words to line up with, so it is held to its result instead: see `results`.
         return None if strictly and not calculated and rival > best[0] else best[1]
 
@@ -133,7 +169,7 @@ class Pool:
                 named = [(((item.law, item.article or ""),), unit.words | title, tuple(unit.figures))]
             for articles, words, figures in named:
                 shared = any(supports(given, figure) for given in figures for figure in reference.figures)
-                fit = self._likeness(reference.clause, words) + _SHARED_FIGURE * shared
+                fit = self.likeness(reference.clause, words) + _SHARED_FIGURE * shared
                 for other in articles:
                     fits[other] = max(fits.get(other, 0), fit + _ON_TOPIC * (item is topic))
         own = max((fit for other, fit in fits.items() if same_article(article, other)), default=None)
@@ -144,6 +180,14 @@ class Pool:
             [own, *(fit for o, fit in fits.items() if any(same_article(a, o) for a in reference.articles))]
         )
         own = max([own, *(fit for o, fit in fits.items() if self._borrows_period(article, o, reference))])
+        # A guide does not repeat its articles in every sentence.
+        guides = (item for item in self.items if any(_is_article(cite, article) for cite in item.cites))
+        uncited = (unit for item in guides for unit in _sentences(item) if not unit.references)
+        if any(
+            self.likeness(reference.clause, unit.words) >= max(_CLOSE, max(fits.values()) - _ON_TOPIC)
+            for unit in uncited
+        ):
+            return None
         cited = [named for part in draft for named in part.articles]
         for other, fit in sorted(fits.items(), key=lambda pair: -pair[1]):
             elsewhere = any(same_article(named, other) for named in cited)
@@ -162,7 +206,7 @@ class Pool:
     def _topic(self, draft: Sequence[Sentence]) -> Evidence | None:
         """The guide or passage that the draft as a whole is closest to."""
         words = frozenset(pair for part in draft for pair in part.words)
-        return max(self._passages, key=lambda pair: self._likeness(words, pair[1]), default=(None,))[0]
+        return max(self._passages, key=lambda pair: self.likeness(words, pair[1]), default=(None,))[0]
 
     @cached_property
     def _passages(self) -> list[tuple[Evidence, frozenset[str]]]:
@@ -174,7 +218,7 @@ class Pool:
         counts = Counter(pair for _, unit in self._units for pair in unit.words)
         return {pair: math.log(1 + len(self._units) / count) for pair, count in counts.items()}
 
-    def _likeness(self, claim: frozenset[str], support: frozenset[str]) -> float:
+    def likeness(self, claim: frozenset[str], support: frozenset[str]) -> float:
         """The share of the claim that the support repeats. Rare pairs count most, and unknown ones little."""
         total = sum(self._weights.get(pair, 1) for pair in claim)
         return sum(self._weights.get(pair, 1) for pair in claim & support) / total if total else 0
@@ -182,8 +226,8 @@ class Pool:
     def _fit(self, claim: Mention, given: Mention, unit: Sentence) -> float:
         pairs = zip(claim.neighbours, given.neighbours, strict=True)
         neighbours = sum(one is not None and one == other for one, other in pairs)
-        near = self._likeness(claim.near, given.near)
-        return self._likeness(claim.clause, unit.words) + near + _NEIGHBOUR * neighbours
+        near = self.likeness(claim.near, given.near)
+        return self.likeness(claim.clause, unit.words) + near + _NEIGHBOUR * neighbours
 
 
 def _is_alike(one: Figure, other: Figure) -> bool:
@@ -227,7 +271,10 @@ def rounds_to(figure: Figure, claim: Figure, sentence: Sentence) -> bool:
         return False
     if "number" not in (figure.kind, claim.kind) and figure.kind != claim.kind:
         return False
-    roughly = sentence.text[: claim.start].rstrip(" *").endswith(("약", "대략"))
+    roughly = bool(
+        re.search(r"(?<![가-힣])(?:약|대략|about|roughly)[ *]*$", sentence.text[: claim.start])
+        or re.match(r"[ *]*(?:정도|가량|쯤|안팎)", sentence.text[claim.end :])
+    )
     exponent = (shown.normalize() if roughly else shown).as_tuple().exponent
     close = abs(exact - shown) <= abs(exact) / 50
     return isinstance(exponent, int) and close and abs(exact - shown) * 2 <= Decimal(10) ** exponent

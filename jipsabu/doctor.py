@@ -1,4 +1,4 @@
-"""Says what is configured and what is missing. It calls no outside service."""
+"""Says what is configured and what is missing. Unless asked to try the model, it calls no outside service."""
 
 import shutil
 import subprocess
@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from core.errors import JipsabuError
+from core.errors import JipsabuError, SetupError
 from core.settings import Settings
 
 _SERVICES = {
@@ -28,10 +28,11 @@ class Finding:
     """False for an optional part that is merely absent."""
 
 
-def examine(settings: Settings) -> list[Finding]:
+def examine(settings: Settings, *, try_model: bool = False) -> list[Finding]:
     checks: dict[str, Callable[[Settings], Iterator[tuple[bool, str]]]] = {
         "저장소": _storage,
         "답변 엔진 (reasoner)": _reasoner,
+        **({"모델 시험": _trial} if try_model else {}),
         "프로필": _profiles,
         "법령": _laws,
         "문서 검색 (embeddings)": _documents,
@@ -65,6 +66,15 @@ def _reasoner(settings: Settings) -> Iterator[tuple[bool, str]]:
         yield True, f"model: {settings.model} ({host}). 식별 번호를 가린 질문과 근거가 이 서버로 전송됩니다."
     else:
         yield True, "embedded: 내장 엔진. AI 모델을 쓰려면 OPENAI_API_KEY나 OPENAI_BASE_URL을 설정하세요."
+
+
+def _trial(settings: Settings) -> Iterator[tuple[bool, str]]:
+    if not settings.has_model:
+        raise SetupError("시험할 모델이 없습니다. OPENAI_API_KEY나 OPENAI_BASE_URL을 설정하세요.")
+    from reasoners.model.trial import trial
+
+    for model in dict.fromkeys([settings.model, settings.judge_model or settings.model]):
+        yield trial(settings, model)
 
 
 def _profiles(settings: Settings) -> Iterator[tuple[bool, str]]:

@@ -1,5 +1,6 @@
 """Says what the product is for, or gives the evidence alone when no draft passed."""
 
+from checks.support import distinct
 from core.evidence import Evidence
 from core.profile import Profile
 from core.reasoning import Draft, Turn
@@ -16,11 +17,15 @@ _COMPUTED = ("calculation", "query")
 
 def decline(state: State, turn: Turn) -> State:
     route, seen = route_of(state), state["observations"]
-    if route.kind == "decline" or (state["draft"] and state["draft"].status == "out_of_scope"):
+    # After a draft has failed, the question is in scope even if the stand-in does not know it.
+    is_unknown = state["draft"] and state["draft"].status == "out_of_scope" and not state["verdict"]
+    if route.kind == "decline" or is_unknown:
         refusal = Draft(text=_decline_text(turn.profile), status="out_of_scope", author=route.author)
         return deliver(state, turn, route.reply if route.kind == "decline" and route.reply else refusal)
 
-    shown = sorted((e for e in evidence_of(state) if e.text), key=lambda e: e.kind not in _COMPUTED)[:_SHOWN]
+    shown = sorted(
+        (e for e in distinct(evidence_of(state)) if e.text), key=lambda e: e.kind not in _COMPUTED
+    )[:_SHOWN]
     parts = [f"{_NO_ANSWER} {_EVIDENCE_ONLY}" if shown else _NO_ANSWER, *map(_quoted, shown)]
     parts += dict.fromkeys(one.result.summary for one in seen if not one.result.ok and not shown)
     return deliver(state, turn, Draft(text="\n\n".join(parts), status="unverified"), seen, shown)

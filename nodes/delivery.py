@@ -7,7 +7,7 @@ from langchain_core.messages import AIMessage
 
 from checks.grounding import flatten
 from core.answer import Answer
-from core.evidence import Evidence, Json, ToolResult
+from core.evidence import Download, Evidence, Json, ToolResult
 from core.markdown import escape
 from core.privacy import mask_json
 from core.reasoning import PASS_SCORE, Draft, Observation, Turn, Verdict
@@ -39,7 +39,7 @@ def deliver(
         table=next((result.table for result in reversed(results) if result.table), None),
         chart=query.chart if query else next((r.chart for r in reversed(results) if r.chart), None),
         report=next((result.report for result in reversed(results) if result.report), None),
-        downloads=[item for result in results for item in result.downloads],
+        downloads=_named_apart([item for result in results for item in result.downloads]),
         replies=person.new_replies(state["messages"]),
         checks=list(checks),
     )
@@ -82,6 +82,18 @@ def _distinct(evidence: Iterable[Evidence]) -> list[Evidence]:
         )
         found.setdefault((item.kind, *name, item.text if item.kind == "document" else ""), item)
     return list(found.values())
+
+
+def _named_apart(files: Sequence[Download]) -> list[Download]:
+    """Two calls to one tool give two files of one name."""
+    named = []
+    for place, file in enumerate(files):
+        if file not in files[:place]:
+            count = len({other.text for other in files[: place + 1] if other.name == file.name})
+            suffix = f".{file.format}" if file.name.endswith(f".{file.format}") else ""
+            numbered = f"{file.name.removesuffix(suffix)} ({count}){suffix}"
+            named.append(file.model_copy(update={"name": numbered}) if count > 1 else file)
+    return named
 
 
 def _whole_text(turn: Turn, draft: Draft, sources: Sequence[Evidence], results: Sequence[ToolResult]) -> str:

@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 
+from checks import grounding, policy
 from core import tickets
 from core.profile import Intent, Profile
 from core.reasoning import PASS_SCORE, Draft, Route, Turn
-from core.state import State, route_of
+from core.state import State, evidence_of, route_of
 from core.wordlists import beside
 from nodes import person
 from nodes.delivery import deliver
@@ -21,7 +22,7 @@ def handoff(state: State, turn: Turn) -> State:
     silent = person.keeps_the_bot_quiet(turn)
     known = tickets.open_in(turn.store, turn.user_id, turn.thread_id)
     known = known or tickets.opened_by(turn.store, turn.thread_id, turn.message_id)
-    text = beside(__file__)["receipt"] if silent else _announcement(turn, reason)
+    text = beside(__file__)["receipt"] if silent else _announcement(turn, reason, _explanation(state))
     update = deliver(state, turn, Draft(text=text, status="handed_off", author=route.author))
     if silent:
         del update["messages"]
@@ -44,11 +45,22 @@ def _reason(state: State) -> tickets.Reason:
     return "failed_check" if verdict and verdict.score < PASS_SCORE and not gave_up else "no_answer"
 
 
-def _announcement(turn: Turn, reason: tickets.Reason) -> str:
+def _explanation(state: State) -> str | None:
+    """What a model that gave up had to say, if it passed the judge or claims nothing."""
+    draft, verdict = state["draft"], state["verdict"]
+    if draft is None or (draft.author, draft.status) != ("model", "unverified"):
+        return None
+    passed = verdict is not None and verdict.score >= PASS_SCORE
+    is_safe = not policy.inspect(draft, evidence_of(state))
+    return draft.text if is_safe and (passed or grounding.only_admits(draft.text)) else None
+
+
+def _announcement(turn: Turn, reason: tickets.Reason, explanation: str | None) -> str:
     words = beside(__file__)
+    opening = f"{explanation}\n\n" if explanation else f"{words['opening'][reason]} "
     if turn.settings.has_desk:
-        return f"{words['opening'][reason]} {words['staffed']}"
-    parts = [f"{words['opening'][reason]} {words['unstaffed']}"]
+        return f"{opening}{words['staffed']}"
+    parts = [f"{opening}{words['unstaffed']}"]
     if turn.profile.helplines:
         parts.append("\n- ".join([words["helplines"], *turn.profile.helplines]))
     return "\n\n".join([*parts, words["still_here"]])

@@ -39,6 +39,8 @@ def tool_executor(state: State, turn: Turn) -> State:
         aside += result.aside
         seen.append(Observation(call=call, result=result.model_copy(update={"aside": []})))
         step = {"node": "tool_executor", "ms": ms, "tool": call.tool, "args": mask_json(call.args)}
+        if call.by_model and result.calculations:  # The page shows them while the model writes.
+            step["calculations"] = mask_json([one.model_dump(mode="json") for one in result.calculations])
         steps.append(announce({**step, "ok": result.ok, "result": mask(result.summary)[:_SUMMARY_CHARS]}))
     after = advanced(state, calls=[], rounds=progress.rounds + 1)
     update: State = {"observations": seen, "progress": after, "steps": steps}

@@ -2,6 +2,7 @@
 
 Queue replies by step: `model.on("classify", {...}).on("compose", "draft").on("judge", {...})`.
 A reply is a dict (sent as JSON), a string, `calls(...)`, `Failure(...)` or a function of the request.
+`refuses` may turn a request away before it is counted. A draft that code refuses takes no judge reply.
 A call for which nothing is queued fails the test; only `memory` has a default, of no facts.
 """
 
@@ -9,7 +10,7 @@ import json
 import threading
 import time
 from collections import defaultdict, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 STEPS = {
@@ -27,6 +28,9 @@ class Failure:
     status: int = 500
     body: str = '{"error": {"message": "scripted failure"}}'
     delay: float = 0
+    headers: dict = field(default_factory=dict)
+    drip: float = 0
+    """Seconds between the bytes of the body."""
 
 
 @dataclass
@@ -45,6 +49,12 @@ def routed(*pairs, follows=False, **more):
     return {"route": "tools", "follows": follows, "intention": "질문", "tool_plan": plan, **more}
 
 
+def step_of(body):
+    """Which step a request of either API belongs to, by how its system prompt begins."""
+    system = (body.get("messages") or body.get("input") or [{}])[0].get("content") or ""
+    return next((name for start, name in STEPS.items() if str(system).startswith(start)), "compose")
+
+
 class ScriptedModel:
     def __init__(self):
         self.queues = defaultdict(deque)
@@ -56,12 +66,15 @@ class ScriptedModel:
         class Handler(BaseHTTPRequestHandler):
             def do_POST(self):
                 body = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
-                status, text = outer._respond(body)
+                reply = outer._respond(self.path, body)
                 try:
-                    self.send_response(status)
-                    self.send_header("Content-Type", "application/json")
+                    self.send_response(reply.status)
+                    for name, value in {"Content-Type": "application/json", **reply.headers}.items():
+                        self.send_header(name, value)
                     self.end_headers()
-                    self.wfile.write(text.encode())
+                    for part in reply.body if reply.drip else [reply.body]:
+                        self.wfile.write(part.encode())
+                        time.sleep(reply.drip)
                 except ConnectionError:
                     pass  # The client timed out, as scripted.
 
@@ -82,18 +95,19 @@ class ScriptedModel:
 
     def prompts(self, step=None):
         """What each request of a step showed the model, as one string."""
-        found = [body["messages"] for name, body in self.requests if step in (None, name)]
+        found = [
+            body.get("messages") or body["input"] for name, body in self.requests if step in (None, name)
+        ]
         return ["\n".join(str(message.get("content") or "") for message in messages) for messages in found]
 
     def close(self):
         self.server.shutdown()
         self.server.server_close()
 
-    def _respond(self, body):
-        if self.refuses(body):
-            return 400, '{"error": {"message": "not supported"}}'
-        system = body.get("messages", [{}])[0].get("content") or ""
-        step = next((name for start, name in STEPS.items() if system.startswith(start)), "compose")
+    def _respond(self, path, body):
+        if refusal := self.refuses(body):
+            return refusal if isinstance(refusal, Failure) else Failure(400, error("not supported"))
+        step = step_of(body)
         self.requests.append((step, body))
         if self.queues[step]:
             reply = self.queues[step].popleft()
@@ -105,8 +119,31 @@ class ScriptedModel:
         reply = reply(body) if callable(reply) else reply
         if isinstance(reply, Failure):
             time.sleep(reply.delay)
-            return reply.status, reply.body
-        return 200, json.dumps(completion(reply))
+            return reply
+        return Failure(200, json.dumps((response if path.endswith("/responses") else completion)(reply)))
+
+
+def error(message, **more):
+    return json.dumps({"error": {"message": message, "type": "invalid_request_error", **more}})
+
+
+def response(reply):
+    """A reply in the form of the Responses API."""
+    message = completion(reply)["choices"][0]["message"]
+    text = {"type": "output_text", "text": message["content"], "annotations": []}
+    output = [
+        {"type": "function_call", "id": f"fc_{call['id']}", "call_id": call["id"], **call["function"]}
+        for call in message.get("tool_calls", [])
+    ] or [{"type": "message", "id": "msg_1", "role": "assistant", "status": "completed", "content": [text]}]
+    return {
+        "id": "resp_1",
+        "object": "response",
+        "created_at": 0,
+        "model": "scripted",
+        "status": "completed",
+        "output": [{"type": "reasoning", "id": "rs_1", "summary": []}, *output],
+        "usage": {"input_tokens": 100, "output_tokens": 10, "total_tokens": 110},
+    }
 
 
 def completion(reply):

@@ -35,9 +35,10 @@ def llm_as_a_judge(args: JudgeArgs, turn: Turn) -> ToolResult:
     evidence += filter(None, (laws.cite(turn.settings, law, article) for law, article in sorted(named)))
     profile = turn.profile.model_copy(update={"required_sections": []})
     turn = replace(turn, question=mask(args.question), profile=profile)
-    verdict, report = assess(turn, Draft(text=mask(args.answer), author="model"), evidence)
+    verdict = assess(turn, Draft(text=mask(args.answer), author="model"), evidence)
+    shown = verdict.model_dump(include={"score", "reason", "checks", "faults"})
     return ToolResult(
         summary=f"{verdict.score}점: {verdict.reason}",
         notices=turn.usage.fallbacks[:1],
-        data={**verdict.model_dump(), "passed": verdict.score >= PASS_SCORE, "checks": report.passed},
+        data={**shown, "passed": verdict.score >= PASS_SCORE},
     )

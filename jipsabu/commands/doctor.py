@@ -6,13 +6,16 @@ from jipsabu import options
 
 
 @click.command()
+@click.option(
+    "--try-model", is_flag=True, help="Make two small calls to the model, and say what it supports."
+)
 @options.as_json
-def command(as_json: bool) -> None:
+def command(try_model: bool, as_json: bool) -> None:
     """Say what is configured and what is missing. Exits with 1 if something is broken."""
     from core.settings import Settings
     from jipsabu.doctor import examine
 
-    findings = examine(Settings.load())
+    findings = examine(Settings.load(), try_model=try_model)
     if as_json:
         options.echo_json([vars(finding) for finding in findings])
     else:

@@ -88,7 +88,7 @@ _templates.globals |= {
 
 def preload() -> None:
     """Read now the few templates that are rendered on the event loop, where no file may be read."""
-    for name in ("base.html", "brand.html", "failure.html", "step.html"):
+    for name in ("base.html", "brand.html", "cards.html", "failure.html", "icons.html", "step.html"):
         _templates.get_template(name)
 
 

@@ -1,31 +1,32 @@
 """Each step as a model call. Routing and planning share one call."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from functools import partial
+from typing import TypeVar
 
-from langchain_core.messages import AIMessage, BaseMessage, HumanMessage, SystemMessage
+from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel
 
+from checks import meaning, repair
 from checks.figures import find_figures, supports
-from core.errors import ModelError
-from core.evidence import Evidence, Json
+from core.evidence import Evidence
 from core.reasoning import Draft, Fact, Observation, Plan, Route, Status, ToolCall, Turn, Verdict
 from core.settings import Settings
 from prompts.loader import render_prompt
 from reasoners.embedded import facts
-from reasoners.model import schemas, transcript
-from reasoners.model.client import UNUSABLE, Client, UnsupportedError, compact, dumps
+from reasoners.model import drafts, excerpts, schemas, transcript, wire
+from reasoners.model.client import Client
+from reasoners.model.failures import TooLongError
 from tools import registry
 
+T = TypeVar("T")
 _ENDINGS: dict[str, tuple[type[BaseModel], Status]] = {
     "ask_user": (schemas.AskUser, "needs_info"),
     "cannot_answer": (schemas.CannotAnswer, "unverified"),
 }
-# Code writes the source list, so the model's own is dropped.
-_OWN_SOURCES = re.compile(r"(?ms)^(?:#+ *|\*\*|\[)출처.*?(?=^#|\Z)")
-_FENCED = re.compile(r"(?s)\A\s*```(?:markdown|md)?\n(.*)\n```\s*\Z")
-_MIN_HANGUL_SHARE = 0.2
+_ROOMS = (1, 0.5, 0.25, 0.1)
 _FACT_CHARS = 80
 
 
@@ -34,7 +35,6 @@ class ModelReasoner:
         self._client = Client(settings, settings.model)
         self._judge = Client(settings, settings.judge_model) if settings.judge_model else self._client
         self._prompt = partial(render_prompt, settings)
-        self._takes_tools = True
 
     def classify(self, turn: Turn) -> Route:
         intents = ", ".join(intent.name for intent in turn.profile.intents) or "any"
@@ -49,7 +49,7 @@ class ModelReasoner:
             kind=kind,
             intent=said.intention[:80],
             follows=said.follows and bool(turn.history),
-            reply=_draft(said.reply) if kind == "simple" else None,
+            reply=drafts.read(turn, said.reply) if kind == "simple" else None,
             proposal=_plan(turn, said) if said.tool_plan else None,
             author="model",
         )
@@ -69,29 +69,59 @@ class ModelReasoner:
     def compose(
         self, turn: Turn, plan: Plan, seen: Sequence[Observation], *, feedback: str | None, may_call: bool
     ) -> Draft | list[ToolCall]:
-        reply = self._write(turn, plan, seen, feedback, may_call)
+        system = SystemMessage(self._prompt("compose.md", voice=self._prompt(turn.profile.prompt)))
+        tools = [wire.function(name, shape.__doc__ or "", shape) for name, (shape, _) in _ENDINGS.items()]
+        if may_call:
+            tools += [
+                wire.function(t.name, t.description, t.args) for t in registry.expand(turn.profile.tools)
+            ]
+
+        def write(room: float) -> AIMessage:
+            # What a retry adds comes last, so that all before it is found in the provider's cache.
+            asked = transcript.conversation(
+                turn,
+                room,
+                refined_question=plan.refine_question if plan.refine_question != turn.question else None,
+                tool_results=excerpts.results(turn.question, seen, room),
+                rejected=drafts.rejection(turn.rejected, feedback),
+            )
+            return self._client.write([system, *asked], turn.usage, tools)
+
+        reply = _fitted(write)
         for call in reply.tool_calls:
             if call["name"] in _ENDINGS:
-                return _draft(str(call["args"].get("text", "")), _ENDINGS[call["name"]][1])
+                return drafts.read(turn, str(call["args"].get("text", "")), _ENDINGS[call["name"]][1])
         if reply.tool_calls:
             return [
                 ToolCall(tool=call["name"], args=call["args"], by_model=True) for call in reply.tool_calls
             ]
         results = [observation.result for observation in seen]
         unresolved = any(r.missing for r in results) and not any(r.calculations or r.sql for r in results)
-        return _draft(reply.text, "needs_info" if unresolved else "answered")
+        return drafts.answer(turn, reply.text, "needs_info" if unresolved else "answered")
 
     def judge(self, turn: Turn, draft: Draft, evidence: Sequence[Evidence]) -> Verdict:
         system = self._prompt("judge.md", voice=self._prompt(turn.profile.prompt))
-        shown = [transcript.shown(item) for item in evidence]
-        messages = transcript.conversation(turn, draft=draft.text, draft_status=draft.status, evidence=shown)
-        said = self._judge.decide(schemas.Judgement, system, messages, turn.usage)
-        return Verdict(score=said.score, reason=said.reason)
+
+        def decide(room: float) -> schemas.Judgement:
+            asked = transcript.conversation(
+                turn,
+                room,
+                evidence=excerpts.for_draft(draft.text, evidence, room),
+                draft=repair.numbered(draft.text),
+                draft_status=draft.status,
+                sums=draft.sums,
+            )
+            return self._judge.decide(schemas.Judgement, system, asked, turn.usage)
+
+        said = _fitted(decide)
+        return meaning.verdict(
+            turn, draft, evidence, said.claims, Verdict(score=said.score, reason=said.reason)
+        )
 
     def review(self, turn: Turn, text: str, findings: Sequence[str]) -> str:
         request = HumanMessage(transcript.as_data({"answer": text, "findings": list(findings)}))
         reply = self._client.write([SystemMessage(self._prompt("policy.md")), request], turn.usage)
-        return text if reply.text.strip() == "OK" else _draft(reply.text).text
+        return text if reply.text.strip() == "OK" else drafts.read(turn, reply.text).text
 
     def extract_facts(self, turn: Turn) -> list[Fact]:
         if not facts.may_hold_facts(turn.question):
@@ -115,41 +145,18 @@ class ModelReasoner:
 
     def _planning(self, turn: Turn) -> str:
         offered = (
-            _function(t.name, t.description, t.args)["function"] for t in registry.expand(turn.profile.tools)
+            wire.function(t.name, t.description, t.args)["function"]
+            for t in registry.expand(turn.profile.tools)
         )
-        return self._prompt("plan.md", tools="\n".join(map(dumps, offered)))
-
-    def _write(
-        self, turn: Turn, plan: Plan, seen: Sequence[Observation], feedback: str | None, may_call: bool
-    ) -> AIMessage:
-        system = SystemMessage(self._prompt("compose.md", voice=self._prompt(turn.profile.prompt)))
-        asked = partial(
-            transcript.conversation, turn, refined_question=plan.refine_question, rejected_because=feedback
-        )
-        if self._takes_tools:
-            tools = [_function(name, shape.__doc__ or "", shape) for name, (shape, _) in _ENDINGS.items()]
-            if may_call:
-                tools += [
-                    _function(t.name, t.description, t.args) for t in registry.expand(turn.profile.tools)
-                ]
-            messages: list[BaseMessage] = [system, *asked(), *transcript.tool_messages(seen)]
-            try:
-                return self._client.write(messages, turn.usage, tools)
-            except UnsupportedError:
-                pass  # Perhaps it has no tool calls; the plain form below tells.
-        reply = self._client.write([system, *asked(tool_results=transcript.plain_results(seen))], turn.usage)
-        self._takes_tools = False
-        return reply
+        return self._prompt("plan.md", tools="\n".join(map(wire.dumps, offered)))
 
 
-def _function(name: str, description: str, args: type[BaseModel]) -> Json:
-    parameters = {
-        key: value for key, value in compact(args.model_json_schema()).items() if key != "description"
-    }
-    return {
-        "type": "function",
-        "function": {"name": name, "description": description, "parameters": parameters},
-    }
+def _fitted(ask: Callable[[float], T]) -> T:
+    """Ask again with less of the evidence and of the earlier turns, until the request fits the window."""
+    for room in _ROOMS:
+        with suppress(TooLongError):
+            return ask(room)
+    raise TooLongError
 
 
 def _plan(turn: Turn, said: schemas.Planning) -> Plan:
@@ -157,14 +164,6 @@ def _plan(turn: Turn, said: schemas.Planning) -> Plan:
     return Plan(
         refine_question=said.refine_question or turn.question, intention=said.intention, tool_plan=calls
     )
-
-
-def _draft(text: str, status: Status = "answered") -> Draft:
-    text = _OWN_SOURCES.sub("", _FENCED.sub(r"\1", text)).strip()
-    letters = re.findall(r"[^\W\d]", text)
-    if not letters or sum("가" <= letter <= "힣" for letter in letters) < _MIN_HANGUL_SHARE * len(letters):
-        raise ModelError(UNUSABLE)
-    return Draft(text=text, status=status, author="model")
 
 
 def _was_said(fact: schemas.SaidFact, message: str) -> bool:

@@ -4,6 +4,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field, field_validator, model_validator
 
+from checks.meaning import Claim
+
 
 class _Lenient(BaseModel):
     @model_validator(mode="before")
@@ -34,7 +36,8 @@ class Classification(Planning):
     reply: str = Field(default="", description="Only for route simple")
 
 
-class Judgement(BaseModel):
+class Judgement(_Lenient):
+    claims: list[Claim] = Field(default_factory=list)
     score: int = Field(ge=0, le=5)
     reason: str = Field(description="One or two Korean sentences on what to change")
 

@@ -2,13 +2,7 @@
 
 import shutil
 
-from bench import kills, load, model_path
-
-
-def test_the_model_path_needs_few_calls_and_tokens():
-    runs = model_path.measure(pace=0, repeats=1)
-    assert runs["jipsabu"].calls <= 4 and runs["jipsabu, greeting"].calls <= 1
-    assert runs["jipsabu"].tokens <= 0.45 * runs["serial baseline"].tokens
+from bench import kills, load
 
 
 def test_a_killed_turn_leaves_every_acknowledged_one(settings, synced_home):

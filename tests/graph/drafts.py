@@ -10,9 +10,7 @@ INVENTED = "## 핵심 요약\n보랏빛 월세 인상은 주택임대차보호�
 
 
 def rejected_then_good(model):
-    model.on("classify", PLAN).on("compose", INVENTED, GOOD).on(
-        "judge", {"score": 1, "reason": "보랏빛"}, PASS
-    )
+    model.on("classify", PLAN).on("compose", INVENTED, GOOD).on("judge", PASS)
 
 
 def nodes(answer):

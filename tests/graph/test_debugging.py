@@ -164,9 +164,7 @@ def test_a_developer_who_asks_sees_the_drafts(model, model_graph):
 
 
 def test_a_turn_with_no_passing_draft_leaves_none_on_disk(model, ask_model, settings):
-    model.on("classify", PLAN).on("compose", *[INVENTED] * 4).on(
-        "judge", *[{"score": 1, "reason": "보랏빛"}] * 4
-    )
+    model.on("classify", PLAN).on("compose", *[INVENTED] * 4)
     assert "보랏빛" not in str(ask_model(QUESTION))
     assert "보랏빛".encode() not in stored_bytes(settings)
 
