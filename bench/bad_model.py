@@ -1,6 +1,6 @@
 """Runs beginner questions on a real, bad model, and audits what reaches the user.
 
-Serve the model first, and give its address: see docs/measurements.md. This tests the guards, not quality.
+Serve the model first, and give its address: see docs/model.md. This tests the guards, not quality.
 """
 
 import sys
@@ -14,7 +14,6 @@ from core.settings import Settings
 from graph import build_graph
 from ingest import guides, laws
 from ingest.laws.citations import find_citations
-from reasoners.model import client
 
 
 def unchecked(settings: Settings, question: str, answer: dict) -> list[str]:
@@ -40,13 +39,16 @@ def unchecked(settings: Settings, question: str, answer: dict) -> list[str]:
 
 def main() -> None:
     url, model, count = sys.argv[1], sys.argv[2], int(sys.argv[3]) if len(sys.argv) > 3 else 20
-    # Such a model rambles on to the limit, which takes ten minutes a question on one core.
-    client._DECISION_TOKENS, client._DRAFT_TOKENS = 40, 100
     outcomes: Counter[str] = Counter()
     strays = replies = 0
     with tempfile.TemporaryDirectory() as home:
         settings = Settings(
-            home=Path(home), openai_base_url=url, model=model, model_timeout=1200, embeddings="builtin"
+            home=Path(home),
+            openai_base_url=url,
+            model=model,
+            model_timeout=1200,
+            embeddings="builtin",
+            model_max_tokens=100,  # Such a model rambles on to the limit, for ten minutes on one core.
         )
         # One tool and no statute text, so that a prompt fits a small model's context and drafts get written.
         narrow = 'tools = ["search_korean_law"]\nskills = ["counsel"]\nmemory_fields = []'

@@ -1,7 +1,8 @@
 """How many falsified answers the code checks catch, and how many true paraphrases they refuse.
 
 Each true answer is falsified in one place at a time: an article, amount, rate or period is replaced by one
-that the evidence lacks (invented) or by another from the evidence (swapped).
+that the evidence lacks (invented) or by another from the evidence (swapped). Wrong 항 and wrong derived sums
+are counted apart.
 """
 
 import random
@@ -65,6 +66,24 @@ def falsifications(text: str, evidence: Sequence[Evidence], rng: random.Random) 
         for kind, other in (("invented", invented), ("swapped", rng.choice(others or [invented]))):
             rest = re.sub(r"^\s?제\d+항", "", text[citation.end :])
             yield f"article, {kind}", text[: citation.start] + other + rest
+    for cited_part in re.finditer(r"(?<=\d) ?제(\d)항", text):
+        for kind, number in (("invented", 19), ("swapped", int(cited_part[1]) % 2 + 1)):
+            yield f"paragraph, {kind}", f"{text[: cited_part.start()]} 제{number}항{text[cited_part.end() :]}"
+
+
+def measure_sums(turn: Turn, *, explain: bool = False) -> dict[str, tuple[int, int]]:
+    """How many right and how many wrong derived values were refused, and how many were tried."""
+    rows = tomllib.loads(Path(__file__).with_name("falsified_sums.toml").read_text("utf-8"))["rows"]
+    outcomes: dict[str, list[bool]] = {"right": [], "wrong": []}
+    for question, rule, answer, values in rows:
+        evidence = [Evidence(kind="guide", title="안내", text=rule)]
+        for place, value in enumerate(values):
+            draft = Draft(text=f"## 핵심 요약\n{answer.format(value)}", author="model")
+            problems = grounding.check(replace(turn, question=question), draft, evidence).problems
+            outcomes["wrong" if place else "right"].append(bool(problems))
+            if explain and bool(problems) != bool(place):
+                print(problems[0].detail if problems else "passed:", answer.format(value))
+    return {kind: (sum(refused), len(refused)) for kind, refused in outcomes.items()}
 
 
 def measure(turn: Turn, split: str, *, explain: bool = False) -> dict[str, tuple[int, int]]:
@@ -96,10 +115,15 @@ def main() -> None:
         for split in ("tuning", "held_out"):
             counts = measure(turn, split, explain="--explain" in sys.argv)
             wrongly, true = counts.pop("true")
-            caught, false = map(sum, zip(*counts.values(), strict=True))
-            print(f"{split}: falsified caught {caught}/{false} = {caught / false:.3f} (target 0.90)")
+            caught, false = map(
+                sum, zip(*(n for kind, n in counts.items() if "paragraph" not in kind), strict=True)
+            )
+            print(f"{split}: falsified caught {caught}/{false} = {caught / false:.3f} (target 0.93)")
             print(f"{split}: true paraphrases refused {wrongly}/{true} = {wrongly / true:.3f} (target 0.03)")
             print("  " + "; ".join(f"{kind} {hit}/{total}" for kind, (hit, total) in counts.items()))
+        sums = measure_sums(turn, explain="--explain" in sys.argv)
+        print("derived sums and dates: wrong caught {}/{} (target 0.90); ".format(*sums["wrong"]), end="")
+        print("right refused {}/{}".format(*sums["right"]))
 
 
 if __name__ == "__main__":
