@@ -12,6 +12,7 @@ from checks.sentences import paragraphs, split, words_of
 from checks.support import distinct, flatten, same_article
 from core.evidence import Evidence, Json
 from core.reasoning import Observation
+from ingest.guides.guide import POINTS
 from reasoners.model.wire import dumps
 
 # In characters. A search's first piece is always shown, up to the longest.
@@ -19,6 +20,7 @@ _FIRST_SEARCH, _LATER_SEARCH, _OWN_DOCUMENTS, _FOR_THE_JUDGE, _LONGEST = 2300, 1
 _SHORT_ARTICLE, _PARAGRAPH, _PARAGRAPHS = 330, 700, 2
 _WEAK_MATCH = 0.25
 """An article that scores under this share of the best one is only named."""
+_SITUATIONS = f"## {POINTS}"
 _WHOLE = ("calculation", "query", "fact")
 _RULINGS = ("case", "interpretation")
 _SHOWN = {"kind", "title", "source_file", "page", "warning"}
@@ -84,6 +86,9 @@ def for_draft(draft: str, evidence: Sequence[Evidence], room: float) -> list[Jso
     needed += [n for n, p in enumerate(passages) if p.item.number and p.item.number in draft][:1]
     ranked = [nearest(sentence.words, range(len(passages)))[:2] for sentence in sentences]
     best, second = ([places[rank] for places in ranked if len(places) > rank] for rank in (0, 1))
+    # An exception is seldom worded like the sentence that drops it.
+    topics = [passages[place].item for place, _ in Counter(best).most_common(2)]
+    best += [n for n, p in enumerate(passages) if p.item in topics and p.text.startswith(("## 핵심", "## 주의"))]
     chosen: dict[int, _Passage] = {}
     # Without the passage that a sentence rests on, the judge would refuse it. The second best is a luxury.
     for places, limit in ((needed, _LONGEST), (best, 2 * _FOR_THE_JUDGE), (second, _FOR_THE_JUDGE)):
@@ -130,10 +135,13 @@ def _mixed(evidence: Sequence[Evidence]) -> Iterator[Evidence]:
 
 
 def _matching(item: Evidence, words: frozenset[str], chosen: Sequence[_Passage]) -> list[_Passage]:
-    """Of an article, the 항 that a guide on show cites, or else those nearest to the question."""
+    """The parts nearest to the question. Of an article, first the 항 that a guide on show cites."""
     passages = _passages(item)
     if len(passages) == 1 or len(item.text) <= _SHORT_ARTICLE:
         return passages
+    if item.kind == "guide":
+        near = sorted((p for p in passages if p.number), key=lambda p: -len(words & words_of(p.text)))
+        return [p for p in passages if not p.number or p in near[: _PARAGRAPHS + (not chosen)]]
     cited = {
         part.paragraph
         for shown in chosen
@@ -151,9 +159,15 @@ def _passages(item: Evidence, *, cut: bool = True) -> list[_Passage]:
         return [_Passage(item, number, text) for number, text in paragraphs(item.text).items()]
     if item.kind in _RULINGS and cut:
         # The holding, not the question that was put.
-        lines = item.text.rpartition("[판결요지]")[2].strip().splitlines()
+        lines = re.split(r"\[(?:판결요지|결정요지)\]", item.text)[-1].partition("[참조")[0].strip().splitlines()
         parts = [part for line in lines for part in _in_pieces(line)]
         return [_Passage(item, number, part) for number, part in enumerate(parts)]
+    if item.kind == "guide":
+        # Each section, and each of the particular situations that may follow them.
+        main, _, situations = item.text.partition(_SITUATIONS)
+        sections = [_Passage(item, 0, part.strip()) for part in re.split(r"\n(?=## )", main)]
+        lines = enumerate(situations.strip().splitlines(), 1)
+        return [*sections, *(_Passage(item, number, line) for number, line in lines)]
     return [_Passage(item, 0, item.text)] if item.text else []
 
 
@@ -163,7 +177,8 @@ def _in_pieces(line: str) -> list[str]:
 
 def _views(passages: Sequence[_Passage], room: float) -> list[Json]:
     views: dict[int, Json] = {}
-    for item, _, text in passages:
+    for item, _, whole in passages:
+        text = re.sub(r"## (?!주의).*\n", "", whole) if item.kind == "guide" else whole
         view = views.setdefault(id(item), item.model_dump(include=_SHOWN, exclude_none=True))
         if item.kind not in ("statute", "guide", *_WHOLE):
             view |= {

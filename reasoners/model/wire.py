@@ -9,7 +9,7 @@ from pydantic import BaseModel
 from core.evidence import Json
 
 # Fitted to OpenAI's o200k_base tokenizer by `python -m bench.relay_tokens`.
-TOKENS_PER_HANGUL, TOKENS_PER_DIGIT, TOKENS_PER_OTHER = 0.75, 0.9, 0.24
+TOKENS_PER_HANGUL, TOKENS_PER_DIGIT, TOKENS_PER_OTHER = 0.78, 1.29, 0.22
 
 
 def dumps(value: object) -> str:
