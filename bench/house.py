@@ -1,6 +1,7 @@
 """Accuracy of the register reader on made-up registers, and of the clause rules on labelled 특약.
 
-`python -m bench.house [COUNT]`. "Wrong and complete" is the figure that must be zero.
+`python -m bench.house [COUNT [FIRST_SEED [SCANS]]]` reads each register in one of the four text forms,
+each paste again with a part missing, and the first few by OCR as well. "Wrong and complete" must be zero.
 """
 
 import io
@@ -12,7 +13,8 @@ from pathlib import Path
 
 from PIL import ImageFilter
 
-from bench.synthetic_registers import History, Printer
+from bench.register_printer import Printer
+from bench.synthetic_registers import History
 from core.evidence import Json
 from housing.files.reading import Facts, read_file, read_pasted
 from housing.lease.clauses import judge
@@ -20,7 +22,7 @@ from housing.register.model import Register
 from ingest.readers.pdf import render_page
 
 CLAUSES = Path(__file__).with_name("data") / "clauses.tsv"
-SCANS = 8
+FORMS = ("PDF", "paste by line", "paste by cell", "PDF with pictured rules")
 
 
 def as_truth(register: Register) -> Json:
@@ -37,50 +39,53 @@ def labelled_clauses() -> list[list[str]]:
     return [line.split("\t") for line in lines if line and not line.startswith("#")]
 
 
-def scanned(printer: Printer, seed: int) -> bytes:
-    """At 200 dpi, skewed, blurred and compressed."""
+def without_text(printer: Printer, seed: int, *, scanned: bool) -> bytes:
+    """Printed to a PDF with no text layer, or scanned: at 200 dpi, skewed, blurred and compressed."""
     tilt, pdf = random.Random(seed).uniform(-2, 2), printer.pdf()
-    pages = [
-        render_page(pdf, index)
-        .rotate(tilt, fillcolor=255)
-        .filter(ImageFilter.GaussianBlur(0.8))
-        .resize((1654, 2339))
-        for index in range(len(printer.pages))
-    ]
-    pages[0].save(file := io.BytesIO(), "PDF", save_all=True, append_images=pages[1:], resolution=200)
+    pages = [render_page(pdf, index).resize((2480, 3508)) for index in range(len(printer.pages))]
+    if scanned:
+        blur = ImageFilter.GaussianBlur(0.8)
+        pages = [page.rotate(tilt, fillcolor=255).filter(blur).resize((1654, 2339)) for page in pages]
+    options = {"resolution": 200} if scanned else {"resolution": 300, "quality": 95}
+    pages[0].save(file := io.BytesIO(), "PDF", save_all=True, append_images=pages[1:], **options)
     return file.getvalue()
 
 
-def _readings(printer: Printer, seed: int) -> Iterator[tuple[str, Facts]]:
-    pick = random.Random(seed)
-    yield "PDF", read_file("a.pdf", printer.pdf())[1]
-    if len(printer.pages) > 1:
+def read_as(form: str, printer: Printer) -> Facts:
+    if form.startswith("PDF"):
+        return read_file("a.pdf", printer.pdf(pictured=form != "PDF"))[1]
+    return read_pasted(printer.paste(by_cell=form.endswith("cell")))
+
+
+def _readings(printer: Printer, seed: int, *, by_ocr: bool) -> Iterator[tuple[str, Facts]]:
+    pick, form = random.Random(seed), FORMS[seed % len(FORMS)]
+    yield form, read_as(form, printer)
+    if form.startswith("paste"):
+        lines = printer.paste(by_cell=form.endswith("cell")).split("\n")
+        cut = pick.randrange(len(lines))
+        yield "paste cut short", read_pasted("\n".join(lines[:cut]))
+        yield "paste without a line", read_pasted("\n".join(lines[:cut] + lines[cut + 1 :]))
+    if by_ocr:
+        scanned = bool(seed % 2)
         yield (
-            "PDF without a page",
-            read_file("a.pdf", printer.pdf(without=pick.randint(1, len(printer.pages))))[1],
+            "scan" if scanned else "printed to PDF",
+            read_file("a.pdf", without_text(printer, seed, scanned=scanned))[1],
         )
-    for name, by_cell in (("paste by line", False), ("paste by cell", True)):
-        lines = printer.paste(by_cell=by_cell).split("\n")
-        yield name, read_pasted("\n".join(lines))
-        for _ in range(5):
-            cut = pick.randrange(len(lines))
-            yield "paste cut short", read_pasted("\n".join(lines[:cut]))
-            yield "paste without a line", read_pasted("\n".join(lines[:cut] + lines[cut + 1 :]))
-    if seed % 1000 < SCANS:
-        yield "scan", read_file("a.pdf", scanned(printer, seed))[1]
 
 
-def main(count: int = 50, first: int = 6000) -> None:
+def main(count: int = 40, first: int = 6000, scans: int = 4) -> None:
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for seed in range(first, first + count):
         history = History(seed)
-        for form, facts in _readings(Printer(history, seed), seed):
+        for form, facts in _readings(Printer(history, seed), seed, by_ocr=seed - first < scans):
             found = as_truth(facts.registers[0]) if facts.registers else {}
             right, complete = found == history.truth, facts.read == "complete"
             tallies[form].update(files=1, right=right, complete=complete)
             tallies[form]["wrong and complete"] += complete and not right
+            if form in FORMS and not (right and complete):
+                print(f"seed {seed}, {form}: {facts.read}, {'right' if right else 'wrong'}")
     for form, tally in tallies.items():
-        print(f"{form:22}", ", ".join(f"{name} {number:d}" for name, number in tally.items()))
+        print(f"{form:24}", ", ".join(f"{name} {number:d}" for name, number in tally.items()))
 
     verdicts: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
     for group, label, text in labelled_clauses():
@@ -90,4 +95,4 @@ def main(count: int = 50, first: int = 6000) -> None:
 
 
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:3]))
+    main(*map(int, sys.argv[1:4]))

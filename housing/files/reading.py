@@ -13,8 +13,8 @@ from core.privacy import mask
 from housing.lease.model import Lease
 from housing.lease.reader import looks_like_lease, read_lease
 from housing.register.fields import squeeze
-from housing.register.model import Line, Read, Register
-from housing.register.paste import text_lines
+from housing.register.model import Cell, Line, Read, Register
+from housing.register.paste import in_cells
 from housing.register.reader import read_copies
 from housing.register.sheet import looks_like_register
 from ingest import readers
@@ -92,11 +92,13 @@ def read_pasted(text: str, *, ocr: bool = False) -> Facts:
         return Facts()
     if looks_like_lease(text):
         return Facts(kind="lease", lease=read_lease(mask(text), ocr=ocr))
-    return _register_facts(text_lines(text, ocr=ocr)) if looks_like_register(text) else Facts()
+    if not looks_like_register(text):
+        return Facts()
+    return _register_facts([Line(cells=[Cell.of(line)], ocr=ocr) for line in text.splitlines()])
 
 
 def _register_facts(lines: Sequence[Line]) -> Facts:
-    registers = sorted(read_copies(lines), key=lambda register: register.category == "토지")
+    registers = sorted(read_copies(in_cells(lines)), key=lambda register: register.category == "토지")
     partial = len(registers) == 1 and not registers[0].whole
     return Facts(kind="register", registers=registers, lines=list(lines) if partial else [])
 
@@ -128,15 +130,11 @@ def _register_lines(
         )
     limits.check_scanned_pages(sum(state != "text" for _, state in layer), budget.ocr_pages)
     typed = _typed_pages(data, [index for index, (_, state) in enumerate(layer) if state == "text"], budget)
-    lines = [
+    return [
         line
         for index, (_, state) in enumerate(layer)
         for line in (typed[index] if state == "text" else scan(index) if index else first)
     ]
-    if any(len(line.cells) == 5 for line in lines):
-        return lines
-    # A copy without ruling, such as one retyped or printed from a web page.
-    return text_lines("\n".join(line.text for line in lines), ocr=any(line.ocr for line in lines))
 
 
 def _typed_pages(data: bytes, indexes: Sequence[int], budget: Budget) -> dict[int, list[Line]]:

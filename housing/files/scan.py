@@ -4,8 +4,10 @@ Tesseract loses whole cells when it is given the table, so it gets a plain colum
 """
 
 from bisect import bisect
+from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import pairwise
+from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,10 +18,12 @@ from housing.register.model import Cell, Line
 from housing.register.spelling import respell
 from ingest.readers import ocr
 
+Pixels = NDArray[np.uint8]
 _INK = 170
 _RULE, _UPRIGHT = 70, 56
 """In pixels of a straightened page, where body text is about 36 high."""
 _PITCH, _SPACE = 72, 15
+_SMALL_WIDTH = 1500
 _MOST_LINES, _MOST_OBLONG = 420, 4
 
 
@@ -27,7 +31,7 @@ _MOST_LINES, _MOST_OBLONG = 420, 4
 class _Snippet:
     row: int
     column: int
-    pixels: NDArray[np.uint8]
+    pixels: Pixels
     struck: bool
 
 
@@ -54,19 +58,29 @@ def scan_lines(image: Image.Image, page: int, seconds: float) -> list[Line]:
         if len(cells) < 3:
             band = grey[top + 2 : bottom - 2].copy()
             band[_thicken(ocr.long_runs(down[top + 2 : bottom - 2].T, min(90, len(band))).T, 1)] = 255
-            for pixels, _ in _text_lines(band):
+            for pixels, _, _ in _text_lines(band):
                 snippets.append(_Snippet(len(shape), 0, pixels, False))
                 shape.append(1)
             continue
-        for column, (left, right) in enumerate(cells):
-            cut = grey[top + 2 : bottom - 2, left + 2 : right - 2]
-            snippets += [_Snippet(len(shape), column, *line) for line in _text_lines(cut)]
-        shape.append(len(cells))
+        columns = [_text_lines(grey[top + 2 : bottom - 2, left + 2 : right - 2]) for left, right in cells]
+        # Some copies draw no rule above a 부기, so each further rank begins a row.
+        starts = [middle - _PITCH // 3 for _, _, middle in columns[0][1:] if len(cells) == 5]
+        for column, found in enumerate(columns):
+            for pixels, struck, middle in found:
+                snippets.append(_Snippet(len(shape) + bisect(starts, middle), column, pixels, struck))
+        shape += [len(cells)] * (len(starts) + 1)
 
     lines = [Line(cells=[Cell() for _ in range(count)], page=page, ocr=True) for count in shape]
     snippets = snippets[:_MOST_LINES]
-    for snippet, text in zip(snippets, _recognise(snippets, seconds), strict=True):
-        lines[snippet.row].cells[snippet.column].add(Cell(text=text, kept="" if snippet.struck else text))
+    # Wiping the watermark takes the thin strokes of small type with it, so that is read both ways.
+    cleanings: list[Callable[[Pixels], Pixels]] = [_without_watermark]
+    cleanings += [np.asarray] * (image.width < _SMALL_WIDTH)
+    passes = [_recognise(snippets, clean, seconds / len(cleanings)) for clean in cleanings]
+    for snippet, *readings in zip(snippets, *passes, strict=True):
+        text = max(readings)[1]
+        # That a rank was printed tells where an entry begins, even if it cannot be made out.
+        seen = text or "?" * (snippet.column == 0 and shape[snippet.row] == 5)
+        lines[snippet.row].cells[snippet.column].add(Cell(text=seen, kept="" if snippet.struck else seen))
     return [respell(line) for line in lines if line.text]
 
 
@@ -91,8 +105,8 @@ def _spans(flags: Mask, gap: int) -> list[tuple[int, int]]:
     return [(int(part[0]), int(part[-1]) + 1) for part in parts if len(part)]
 
 
-def _text_lines(cut: NDArray[np.uint8]) -> list[tuple[NDArray[np.uint8], bool]]:
-    """Each line of text, trimmed, and whether a strike ran through it."""
+def _text_lines(cut: Pixels) -> list[tuple[Pixels, bool, int]]:
+    """Each line of text, trimmed, with whether a strike ran through it and the height of its middle."""
     ink = cut < _INK
     # Specks are short: a stroke of type has a longer run of ink down the page.
     tall = ocr.long_runs(_thicken(ink, 1).T, 9).T & ink
@@ -112,28 +126,31 @@ def _text_lines(cut: NDArray[np.uint8]) -> list[tuple[NDArray[np.uint8], bool]]:
                 np.roll(rest, -3, 0) | np.roll(rest, -4, 0)
             )
             pixels[_thicken(strike, 0) & ~crossing] = 255
-        lines.append((pixels, struck))
+        lines.append((pixels, struck, (top + bottom) // 2))
     return lines
 
 
-def _recognise(snippets: list[_Snippet], seconds: float) -> list[str]:
+def _recognise(
+    snippets: list[_Snippet], clean: Callable[[Pixels], Pixels], seconds: float
+) -> list[tuple[float, str]]:
+    """Each snippet's confidence and text."""
     if not snippets:
         return []
     tops = np.cumsum([20, *(max(_PITCH, len(s.pixels) + 24) for s in snippets)]).tolist()
     sheet = Image.new("L", (max(s.pixels.shape[1] for s in snippets) + 60, tops[-1] + 20), 255)
     for snippet, top in zip(snippets, tops, strict=False):
-        sheet.paste(Image.fromarray(_without_watermark(snippet.pixels)), (30, top + 10))
+        sheet.paste(Image.fromarray(clean(snippet.pixels)), (30, top + 10))
     found: list[list[ocr.Word]] = [[] for _ in snippets]
     for word in ocr.words(sheet, psm=6, seconds=seconds):
         found[min(max(bisect(tops, word.top + word.height / 2) - 1, 0), len(found) - 1)].append(word)
     ink = np.asarray(sheet) <= _INK
     return [
-        _joined(words, ink[top:end].sum(axis=0) == 0)
+        (fmean([word.confidence for word in words] or [0]), _joined(words, ink[top:end].sum(axis=0) == 0))
         for words, top, end in zip(found, tops, tops[1:], strict=False)
     ]
 
 
-def _without_watermark(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+def _without_watermark(pixels: Pixels) -> Pixels:
     darkest = float(np.percentile(pixels, 2))
     return np.clip((pixels - darkest) * 255 / max(205 - darkest, 30), 0, 255).astype(np.uint8)
 

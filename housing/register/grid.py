@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from housing.register.fields import RANK, find_date
+from housing.register.fields import RANK, find_date, squeeze
 from housing.register.model import Cell, Line
 
 
@@ -57,7 +57,7 @@ def lay_out(
             last[0] < s.at < y and edges and s.start < edges[0] - height and s.end > edges[0] - 2 * height
             for s in across
         )
-        if edges and last and last[1] == len(cells) and not ruled_off and not _second_rank(lines[-1], cells):
+        if edges and last and last[1] == len(cells) and not ruled_off and not _opens_row(lines[-1], cells):
             for cell, more in zip(lines[-1].cells, cells, strict=True):
                 cell.add(more)
         else:
@@ -66,8 +66,10 @@ def lay_out(
     return lines
 
 
-def _second_rank(row: Line, cells: list[Cell]) -> bool:
-    """Some copies draw no rule between an entry and the next."""
+def _opens_row(row: Line, cells: list[Cell]) -> bool:
+    """Some copies draw no rule between an entry and the next, or under the column headings."""
+    if squeeze(row.cells[0].text) == "순위번호":
+        return True
     runs_on = len(cells) == 5 and row.cells[2].text and find_date(cells[2].text)
     return bool((row.cells[0].text or runs_on) and re.fullmatch(RANK, cells[0].text))
 

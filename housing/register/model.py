@@ -35,6 +35,8 @@ class Line(BaseModel):
     cells: list[Cell]
     page: int = 1
     ocr: bool = False
+    pasted: bool = False
+    """The cells were inferred from plain text."""
 
     @property
     def text(self) -> str:
@@ -51,6 +53,8 @@ class Row:
     cause: Cell = field(default_factory=Cell)
     details: Cell = field(default_factory=Cell)
     ocr: bool = False
+    ruled: bool = True
+    """The cells are the paper's own, so no text has strayed in from another row."""
 
     @property
     def main(self) -> str:
@@ -121,7 +125,7 @@ class Register(BaseModel):
     use: str | None = None
     area: float | None = None
     marks: list[str] = []
-    """Notes that are no right: 별도등기, 대지권없음, 민간임대주택, 위반건축물."""
+    """Notes that are no right: 별도등기, 대지권없음, 민간임대주택, 위반건축물, 처리중."""
     issued: datetime.date | None = None
     current_only: bool = False
     summary_checked: bool = False

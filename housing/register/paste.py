@@ -1,142 +1,105 @@
-"""Rebuilds table rows from text that has lost its ruling.
-
-Viewers copy a table either line by line across the columns or cell by cell. In both, a row starts
-with its rank, 등기목적 runs up to the first date, and the 접수 number follows that date.
-"""
+"""Rebuilds table rows from text that has lost its ruling."""
 
 import re
 import unicodedata
+from collections.abc import Sequence
 
-from housing.register.fields import AMOUNT_LABELS, DATE, RANK, squeeze
-from housing.register.model import Cell, Line
-from housing.register.sheet import heading, is_furniture
+from housing.register.columns import DETAILS, Printed, cut, readings
+from housing.register.fields import DATE, RANK, squeeze
+from housing.register.model import SECTIONS, Cell, Line
+from housing.register.sheet import heading, is_furniture, sort_lines
 
-_WORDS = (
-    "소유권|근?저당|전세권|임차권|압류|가처분|가등기|경매|신탁|지상권|지역권|지분|공유자전"
-    "|주의사항|환매|공매|금지사항|민간임대|약정"
-)
-_PURPOSE = rf"(?:(?:갑구|을구)?{RANK}번(?![길지](?![가-힣]))|[가-힣]{{0,8}}?(?:{_WORDS}))"
 _START = re.compile(rf"({RANK})(?:\s+|$)(.*)")
 _FORMER_RANK = re.compile(r"\(\s*전\s*[\d-]+\s*\)")
-_RECEIPT = re.compile(r"제\s*\d+\s*호")
-_FINISHED = re.compile(
-    r"(설정|이전|말소|변경|경정|보존|가등기|압류|가처분|결정|임차권|신탁|회복|사항|특약|질권|공고)$"
-)
-_GOES_ON = re.compile(
-    rf"(?:등기|등|기)?말소|등기$|등$|말소|회복|(?:등기)?(?:변경|경정)$|청구권가|가등기$|{RANK}번(?![길지](?![가-힣]))"
-)
-_DETAILS = re.compile(
-    rf"{AMOUNT_LABELS}|소유자|공유자(?!전)|수탁자|합유자|권리자|채권자|채무자|[가-힣]*권자|피보전|목\s*적"
-)
-_TRUST = re.compile(r"신탁(?:\s+신탁원부.*)?")
+_LOOK_AHEAD = 45
+
+
+def in_cells(lines: Sequence[Line]) -> Sequence[Line]:
+    """Lines that no ruling cut, because it was absent or only a picture, are read as a paste is."""
+    sheet, ocr = sort_lines(lines), any(line.ocr for line in lines)
+    lost_rules = "갑구" in sheet.rows and (not sheet.rows["갑구"] or {*sheet.strays} & {*SECTIONS})
+    if any(len(line.cells) == 5 for line in lines) and (ocr or not lost_rules):
+        return lines
+    return text_lines("\n".join(line.text for line in lines), ocr=ocr)
 
 
 def text_lines(text: str, *, ocr: bool = False) -> list[Line]:
-    lines: list[Line] = []
-    row: list[str] = []
-    in_rights = False
     printed = _printed(text)
+    lines: list[Line] = []
+    # A row may run on over a page break, so the furniture waits until the row is closed.
+    held: list[Line] = []
+    rank, in_rights = "", False
+    row: list[Printed] | None = None
 
     def close() -> None:
-        if row:
-            lines.append(Line(cells=[Cell.of(part) for part in _cells(row)], ocr=ocr))
-            row.clear()
+        for index, cells in enumerate(cut(row) if row else ()):
+            parts = ["" if index else rank, *cells]
+            lines.append(Line(cells=[Cell.of(part) for part in parts], ocr=ocr, pasted=True))
+        lines.extend(held)
+        held.clear()
 
-    held: list[Line] = []
     for index, line in enumerate(printed):
-        loose = Line(cells=[Cell.of(line)], ocr=ocr)
-        if part := heading(squeeze(line)):
+        loose = Line(cells=[Cell.of(line.text)], ocr=ocr, pasted=True)
+        if part := heading(squeeze(line.text)):
             close()
-            in_rights = part.endswith(("갑구", "을구"))
-            lines += [*held, loose]
-            held = []
-        elif is_furniture(squeeze(line)):
-            # A row may run on over a page break, so the furniture waits until the row is closed.
-            (held if row else lines).append(loose)
-        elif in_rights and _opens_row(line, printed[index + 1 : index + 4]):
-            close()
-            lines += held
-            held = []
-            row.append(line)
-        elif row:
-            row.append(line)
-        else:
+            rank, row, in_rights = "", None, part.endswith(("갑구", "을구"))
             lines.append(loose)
+        elif is_furniture(squeeze(line.text)):
+            (lines if row is None else held).append(loose)
+        elif in_rights and (start := _opening(printed[index : index + _LOOK_AHEAD], rank)):
+            close()
+            rank, row = start[1], [Printed(start[2])]
+        elif row is None:
+            lines.append(loose)
+        else:
+            row.append(line)
     close()
-    return lines + held
+    return lines
 
 
-def _printed(text: str) -> list[str]:
+def _printed(text: str) -> list[Printed]:
     text = re.sub(r"[\u200b-\u200f\u2060\ufeff\u00ad]", "", unicodedata.normalize("NFKC", text))
     text = re.sub(r"[‐‑‒–—−]", "-", text).replace("|", " ")
     text = re.sub(r"열\s+람\s+용|열람용(?!이)", " ", text)
     # Two copies pasted together, or a page number glued to the next page's first line.
     text = re.sub(r"(?<=\S)[ \t]*(?=【|\[(?:집합건물|건물|토지)\]|등기사항전부증명서|열람일시)", "\n", text)
-    return [line for line in (" ".join(raw.split()) for raw in text.splitlines()) if line]
+    lines = [" ".join(_FORMER_RANK.sub("", raw).split()) for raw in text.splitlines()]
+    lines = [line for line in lines if line]
+    return [
+        Printed(line, after_break=is_furniture(squeeze(above)))
+        for above, line in zip(["", *lines], lines, strict=False)
+    ]
 
 
-def _opens_row(line: str, following: list[str]) -> bool:
-    found = _START.fullmatch(line)
+def _opening(lines: Sequence[Printed], last: str) -> re.Match[str] | None:
+    """The rank and the rest of the first line, if it opens a row. An address may wrap on to a number too."""
+    found = _START.fullmatch(lines[0].text)
     if not found:
-        return False
-    if found[2] and re.match(rf"[가-힣]{{2,20}}\s+{DATE}", found[2]) and not _DETAILS.match(found[2]):
-        return True
-    rest = squeeze(_FORMER_RANK.sub("", found[2] or " ".join(following)))
-    if not _FORMER_RANK.sub("", found[2]).strip():
-        rest = squeeze(_FORMER_RANK.sub("", " ".join(following)))
-    dated = re.search(DATE, " ".join([line, *following])) or "주의사항" in rest or "번" in rest[:6]
-    return bool(re.match(_PURPOSE, rest) and not _DETAILS.match(rest) and dated)
+        return None
+    following = [line for line in lines[1:] if not is_furniture(squeeze(line.text))]
+    if not found[2] and (not following or _START.fullmatch(following[0].text)):
+        return None
+    row = [Printed(found[2]), *following] if found[2] else following
+    expected = _comes_next(last, found[1])
+    if not found[2] and not expected and re.match(rf"(?:{RANK}번\s*)?신탁|소유권이전", row[0].text) and last:
+        return None
+    for purpose, rest in readings("PURPOSE", row):
+        if expected or any(readings("RECEIPT", rest)) or "-" in found[1] or squeeze(purpose).endswith("말소"):
+            return found
+    if DETAILS.match(row[0].text):
+        return None
+    if expected and "-" in found[1] and re.match(rf"{RANK}번\s*등기|공동|{DATE}", row[0].text):
+        return found
+    # A 등기목적 of no known form is still followed by its 접수.
+    words = r"[가-힣][^\n]{1,24}" if not expected else r"[^\n]{2,30}(?:\n[^\n]{1,30}){0,2}?"
+    head = "\n".join(line.text for line in row[:5])
+    return (
+        found if found[2] and re.match(rf"{words}\s{DATE}[^\n]*\n[^\n]{{0,30}}제\s*\d+\s*호", head) else None
+    )
 
 
-def _cells(printed: list[str]) -> list[str]:
-    """Rank, 등기목적, 접수, 등기원인 and the rest."""
-    rank, _, first = printed[0].partition(" ")
-    lines = [line for raw in (first, *printed[1:]) if (line := _FORMER_RANK.sub("", raw).strip())]
-    purpose, receipt, cause = "", "", ""
-    details: list[str] = []
-    while lines and not re.search(DATE, lines[0]) and not _DETAILS.match(lines[0]):
-        purpose += lines.pop(0) + "\n"
-    if lines and (dated := re.search(DATE, lines[0])):
-        purpose += lines[0][: dated.start()]
-        receipt, lines[0] = dated[0], lines[0][dated.end() :].strip()
-    across = bool(lines and lines[0])
-    # A cancelling row has nothing in its last column, so its later lines are all 등기목적.
-    cancels = across and re.match(rf"{RANK}번", purpose) and not any(map(_DETAILS.search, lines))
-    tail = "".join(lines[2:]) if cancels and squeeze("".join(lines[2:])).endswith(("말소", "소")) else ""
-    lines = lines[:2] if tail else lines
-    for index, line in enumerate(lines):
-        if index < 2 and "제" not in receipt and (number := _RECEIPT.search(line[:40])):
-            if index == 0 and number.start() > 0:
-                number = None
-            else:
-                purpose += line[: number.start()]
-                receipt += f"\n{number[0]}"
-                line = line[number.end() :].strip()
-            if number and index == 1 and cause and not _DETAILS.match(line):
-                word, _, line = line.partition(" ")
-                cause += f"\n{word}"
-        elif index > 1:
-            more, line = _more_purpose(squeeze(purpose), line, across=across, index=index)
-            purpose += more
-        if not cause and not details and (caused := re.match(DATE, line)):
-            cause, line = caused[0], line[caused.end() :].strip()
-        if line:
-            details.append(line)
-    return [rank, (purpose + tail).strip(), receipt, cause, "\n".join(details)]
-
-
-def _more_purpose(purpose: str, line: str, *, across: bool, index: int) -> tuple[str, str]:
-    """The start of a later line may still be 등기목적: its tail, or a trust entered under a transfer."""
-    if _TRUST.fullmatch(line) and "신탁원부" in line:
-        return "\n신탁", line[2:].strip()
-    word, _, rest = line.partition(" ")
-    unfinished = not _FINISHED.search(purpose) and ((across and index < 8) or "번신탁" in purpose)
-    if not _DETAILS.match(line) and (
-        _GOES_ON.match(word) or (unfinished and re.search("번|지분|권", purpose))
-    ):
-        while (
-            tail := re.match(r"(중|일부\S*|전부\S*|\d\S*분의\S*|\d\)\S*|이전)(?:\s+|$)", rest)
-        ) is not None:
-            word, rest = word + tail[1], rest[tail.end() :]
-        return f"\n{word}", rest
-    return "", line
+def _comes_next(last: str, rank: str) -> bool:
+    before, (*parent, number) = (
+        [int(part) for part in re.sub(r"\(\d+\)", "", name).split("-")] for name in (last or "0", rank)
+    )
+    return before[: len(parent)] == parent and number == [*before, 0][len(parent)] + 1

@@ -5,13 +5,14 @@ from collections.abc import Sequence
 
 from housing.register import owners, verify
 from housing.register.fields import find_date, squeeze, terms
-from housing.register.model import SECTIONS, Line, Register
+from housing.register.model import SECTIONS, Line, Register, Right, Section
 from housing.register.paste import text_lines
-from housing.register.rights import settle
+from housing.register.rights import Ledger, settle
 from housing.register.sheet import Sheet, sort_lines
-from housing.register.spelling import infer_ranks
+from housing.register.spelling import align_summary, infer_ranks
 
 OCR_DOUBT = "스캔이나 사진에서 글자를 인식한 결과라 틀린 곳이 있을 수 있습니다."
+OCR_ADVICE = "인터넷등기소에서 받은 PDF 원본이나 쪽마다 크고 선명하게 찍은 사진이면 더 정확히 읽습니다."
 
 
 def read_text(text: str, *, ocr: bool = False) -> list[Register]:
@@ -40,17 +41,22 @@ def read_lines(lines: Sequence[Line]) -> Register:
     if not register.current_only:
         for section in SECTIONS:
             infer_ranks(sheet.rows.get(section, []))
+            align_summary(sheet.rows.get(f"요약{section}", []), sheet.rows.get(section, []))
     gaps = verify.gaps(sheet, current_only=register.current_only, ocr=register.ocr)
     doubts = [*gaps, *verify.muddles(sheet, current_only=register.current_only)]
+    mismatches: list[str] = []
     for section in SECTIONS:
         ledger = settle(section, sheet.rows.get(section, []), current_only=register.current_only)
-        register.live += ledger.live
+        register.live += ledger.live + (_only_in_summary(section, sheet, ledger) if gaps else [])
         register.cancelled += ledger.cancelled
+        register.marks += dict.fromkeys(ledger.marks)
         doubts += ledger.doubts
+        mismatches += verify.against_summary(section, sheet, ledger) if section in sheet.rows else []
         if section == "갑구":
-            doubts += _own(register, owners.replay(ledger.transfers), sheet)
-    mismatches = verify.against_summary(sheet, register.live)
-    register.summary_checked = "요약을구" in sheet.rows and not mismatches
+            doubts += _own(
+                register, owners.replay(ledger.transfers, current_only=register.current_only), sheet
+            )
+    register.summary_checked = "요약을구" in sheet.rows and not (mismatches or gaps)
     if not register.ocr and len(set(re.findall(r"고유번호(\d{4}-\d{4}-\d{6})", loose))) > 1:
         doubts.append("고유번호가 다른 등기부의 쪽이 섞여 있습니다.")
     if (
@@ -63,9 +69,22 @@ def read_lines(lines: Sequence[Line]) -> Register:
 
     register.whole = not gaps
     register.doubts = list(dict.fromkeys([*doubts, *mismatches, *[OCR_DOUBT] * register.ocr]))
+    if register.ocr:
+        register.doubts.append(OCR_ADVICE)
     if register.doubts:
         register.read = "needs_confirmation" if register.owners or register.live else "unreadable"
     return register
+
+
+def _only_in_summary(section: Section, sheet: Sheet, body: Ledger) -> list[Right]:
+    """What the summary lists of the pages that are missing."""
+    listed = settle(section, sheet.rows.get(f"요약{section}", []), current_only=True).live
+    read = body.live + body.cancelled
+    return [
+        right
+        for right in listed
+        if not any(right.rank == r.rank or (right.receipt and right.order == r.order) for r in read)
+    ]
 
 
 def _own(register: Register, title: owners.Title, sheet: Sheet) -> list[str]:
@@ -104,8 +123,8 @@ def _describe(register: Register, sheet: Sheet, loose: str) -> None:
             register.area = float(area[1])
         if unit[1:] and not register.ocr and "대지권" not in unit[-1]:
             register.marks.append("대지권없음")
-    if any("민간임대" in squeeze(row.purpose.kept) for row in sheet.rows.get("갑구", [])):
-        register.marks.append("민간임대주택")
+    if re.search("신청사건처리중|사건이접수되어처리중", loose + sheet.text("표제부") + sheet.text("끝")):
+        register.marks.append("처리중")
 
 
 def _respaced(address: str) -> str:

@@ -21,11 +21,11 @@ _HEADINGS = {
     "끝": r"^이하여백(?:$|관할)",
 }
 _FURNITURE = re.compile(
-    r"\[(?:집합건물|건물|토지)\]|(?:열람|출력)일시|발행일|발행번호|발급확인번호|고유번호|관할등기소|\d{1,3}/\d{1,3}$"
-    r"|\*[가-힣]|등기사항(?:전부|일부)증명서|\[인터넷발급\]|수수료|문서하단의|열람용$"
+    r"\[(?:집합건물|건물|토지)\]|(?:열람|출력)일시|발행일|발행번호|발급확인번호|고유번호|관할등기소|\d{1,3}/\d{1,3}(?:$|발[급행])"
+    r"|\*[가-힣]|등기사항(?:전부|일부)증명서|\[인터넷발급\]|수수료|문서하단의|.{0,20}위.?변조여부|.{0,30}[35](?:개월까지|회에한하여)|열람용$"
     r"|(?:순위번호|등기목적|접수정보|접수|등기원인|권리자및기타사항|주요등기사항|대상소유자)+$"
 )
-_PAGE = re.compile(r"(?:^|\s)(\d{1,3})\s?/\s?(\d{1,3})$")
+_PAGE = re.compile(r"(?:^|\s)(\d{1,3})\s?/\s?(\d{1,3})(?:$|\s+발[급행])")
 _PARTY = re.compile(rf"{AMOUNT_LABELS}|권리자|권자|소유자.{{2,20}}\d{{6}}")
 _RIGHT = re.compile("압류|가처분|가등기|경매|신탁|설정|임차권")
 _SIGNS = (
@@ -128,12 +128,14 @@ def _rank(line: Line) -> str | None:
 def _add_row(sheet: Sheet, part: str, line: Line) -> None:
     rows, rank = sheet.rows[part], _rank(line)
     unreadable_rank = squeeze(line.cells[0].text) and not squeeze(line.cells[0].text).startswith("(전")
-    if rank or (unreadable_rank and not line.ocr) or starts_entry(line) or not rows:
-        rows.append(Row(rank or "?", ocr=line.ocr))
+    # "(전 3)" is easily misread, but stands beside the 접수 number and not beside a date.
+    former = line.ocr and not rank and re.match(r"제\d+호", squeeze(line.cells[2].text))
+    if not rows or (not former and (rank or (unreadable_rank and not line.ocr) or starts_entry(line))):
+        rows.append(Row(rank or "?", ocr=line.ocr, ruled=not (line.ocr or line.pasted)))
     row = rows[-1]
     if part.startswith("요약"):
         # The summary has no 등기원인, though pasted text is cut into the same five cells.
-        targets = [row.purpose, row.receipt, row.details, Cell() if line.cells[3].text else row.details]
+        targets = [row.purpose, row.receipt, row.details, row.details if line.pasted else Cell()]
     else:
         targets = [row.purpose, row.receipt, row.cause, row.details]
     for target, cell in zip(targets, line.cells[1:], strict=False):

@@ -3,10 +3,13 @@
 import re
 from collections.abc import Sequence
 
-from housing.register.fields import AMOUNT_LABELS, amount_label, find_amount, find_date, kind_of, squeeze
-from housing.register.model import SECTIONS, Right, Row
+from housing.register.acts import UNKNOWN, acts, completion
+from housing.register.fields import AMOUNT_LABELS, RANK, amount_label, find_amount, find_date, squeeze
+from housing.register.model import SECTIONS, Right, Row, Section
+from housing.register.rights import Ledger
 from housing.register.sheet import Sheet
 
+_UNSURE = ("신탁", UNKNOWN)
 _STRAY_RECEIPT = re.compile(
     r"(?<!목록|원부|증서|등기|접수|번호)(?<![층동])제(?:\d{5,}호|\d+호(?:매매|증여|상속|신탁|해[지제]|[설변].계약|\d{4}년))"
 )
@@ -26,6 +29,8 @@ def gaps(sheet: Sheet, *, current_only: bool, ocr: bool) -> list[str]:
         found.append("표제부를 찾지 못했습니다.")
     if "등기사항일부증명서" in squeeze("".join(sheet.loose)):
         found.append("일부증명서라서 나오지 않은 권리가 있을 수 있습니다.")
+    if re.search(r"증명서\([^)]*폐쇄", squeeze("".join(sheet.loose))):
+        found.append("폐쇄된 등기부라서 지금의 권리는 나오지 않습니다.")
     for section in SECTIONS:
         rows = sheet.rows.get(section)
         if rows is None:
@@ -74,67 +79,77 @@ def muddles(sheet: Sheet, *, current_only: bool) -> list[str]:
 
 
 def _two_entries(row: Row) -> bool:
-    details = squeeze(row.details.kept)
+    details, most = squeeze(row.details.kept), 2 if completion(row) else 1
+    # A trust's end may repeat the 접수 of the transfer that it shares a rank with.
+    if len(set(re.findall(r"제\d+호", squeeze(row.receipt.text)))) > most:
+        return True
+    if len(re.findall(rf"(?:{AMOUNT_LABELS})[금\d]", details)) > most:
+        return True
+    # A transfer of ownership has no creditor.
     moves = re.fullmatch("소유권(?:보존|이전)", squeeze(row.purpose.text))
-    return bool(
-        len(re.findall(r"제\d+호", squeeze(row.receipt.text))) > 1
-        or _STRAY_RECEIPT.search(details)
-        or len(re.findall(rf"(?:{AMOUNT_LABELS})[금\d]", details)) > 1
-        # A transfer of ownership has no creditor.
-        or (moves and re.search(rf"{AMOUNT_LABELS}|채권자|권리자|가등기권자", details))
-    )
+    creditor = moves and re.search(rf"{AMOUNT_LABELS}|채권자|권리자|가등기권자", details)
+    return not row.ruled and bool(creditor or _STRAY_RECEIPT.search(details))
 
 
 def _broken_off(row: Row) -> bool:
-    purpose, receipt = squeeze(row.purpose.text), squeeze(row.receipt.text)
+    purpose, receipt, details = (squeeze(cell.text) for cell in (row.purpose, row.receipt, row.details))
     if re.search("주의사항|표시(?:변경|경정)", purpose):
         return False
-    if not purpose or bool(find_date(receipt)) != bool(re.search(r"제\d+호", receipt)):
+    if (not purpose and "-" not in row.rank) or bool(find_date(receipt)) != bool(
+        re.search(r"제\d+호", receipt)
+    ):
+        return True
+    if (
+        not row.ruled
+        and not receipt
+        and re.search(r"제\d+호", details[:60])
+        and purpose.endswith(("설정", "이전", "변경"))
+    ):
         return True
     if re.search("권(?:변경|경정)$", purpose):
-        return not re.search(
-            rf"{AMOUNT_LABELS}|채무자|목적|기간|담보|범위|권자|주소|소유자|지분|차임|일자",
-            squeeze(row.details.text),
+        said = (
+            rf"{AMOUNT_LABELS}|채무자|목적|기간|담보|범위|권자|주소|소유자|지분|차임|일자|약|가액|이자|변제"
         )
+        return not (row.ruled or "갱신" in row.cause.text or re.search(said, details))
     # A row that names another entry either cancels, changes or hands it on.
     refers = re.match(
-        r"\d+번(?:근?저당권|가?압류|가처분|전세권|주택임차권|소유권이전|[임강][의제]경매|가등기)", purpose
+        rf"{RANK}번(?:근?저당권|가?압류|가처분|전세권|주택임차권|소유권이전|[임강][의제]경매|가등기)", purpose
     )
     return bool(
         refers and "-" not in row.rank and not re.search("(?:말소|회복|변경|경정|권이전|예고등기)$", purpose)
     )
 
 
-def against_summary(sheet: Sheet, live: Sequence[Right]) -> list[str]:
-    found = []
-    for section in SECTIONS:
-        rows = sheet.rows.get(f"요약{section}")
-        if rows is None:
-            continue
-        ours = {right.rank: right for right in live if right.section == section and right.kind != "신탁"}
-        listed = {row.rank for row in rows}
-        for row in rows:
-            kind = kind_of(row.purpose.text)
-            changes = re.search("변경|경정|권이전$", squeeze(row.purpose.text))
-            if "-" not in row.rank and row.rank not in ours and kind not in (None, "신탁") and not changes:
-                found.append(
-                    f"요약에 있는 {section} {row.rank}번({kind})을 본문에서 살아 있는 권리로 찾지 못했습니다."
-                )
-        for rank, right in ours.items():
-            if rank not in listed:
-                found.append(f"{right.place}({right.kind})이 요약에는 없습니다.")
-            elif _differs(right, rows):
-                found.append(f"{right.place}의 금액이나 날짜가 요약과 다릅니다.")
+def against_summary(section: Section, sheet: Sheet, ledger: Ledger) -> list[str]:
+    rows = sheet.rows.get(f"요약{section}")
+    if rows is None:
+        return []
+    found, body = [], {row.rank: row for row in sheet.rows.get(section, [])}
+    ours = {right.rank: right for right in ledger.live if right.kind != "신탁"}
+    for row in rows:
+        kinds = [act.kind for act in acts(section, row) if act.does == "enter" and act.kind not in _UNSURE]
+        completed = row.rank in body and completion(body[row.rank])
+        if kinds and row.rank not in ours and not completed and ("-" not in row.rank or row.rank not in body):
+            found.append(
+                f"요약에 있는 {section} {row.rank}번({kinds[0]})을 본문에서 살아 있는 권리로 찾지 못했습니다."
+            )
+    # Whether a summary lists a 부기 varies.
+    for right in (right for right in ours.values() if "-" not in right.rank):
+        if right.rank not in {row.rank for row in rows}:
+            found.append(f"{right.place}({right.kind})이 요약에는 없습니다.")
+        elif _differs(right, rows, ledger.changed_by[right.rank]):
+            found.append(f"{right.place}의 금액이나 날짜가 요약과 다릅니다.")
     return found
 
 
-def _differs(right: Right, rows: Sequence[Row]) -> bool:
-    label = amount_label(right.kind)
-    own = [
-        r
-        for r in rows
-        if r.rank == right.rank or (r.main == right.rank and re.search("변경|경정", r.purpose.text))
+def _differs(right: Right, rows: Sequence[Row], changed_by: Sequence[str]) -> bool:
+    label, own = amount_label(right.kind), next(row for row in rows if row.rank == right.rank)
+    changes = [
+        row
+        for row in rows
+        if row.rank in changed_by or (row.main == right.rank and acts(right.section, row)[0].does == "change")
     ]
-    amounts = [amount for row in own if label and (amount := find_amount(row.details.text, label))]
-    day = find_date(own[0].receipt.text)
+    changes.sort(key=lambda row: str(find_date(row.receipt.text)))
+    amounts = [won for row in (own, *changes) if label and (won := find_amount(row.details.text, label))]
+    day = find_date(own.receipt.text)
     return bool((amounts and amounts[-1] != right.amount) or (day and day != right.date))

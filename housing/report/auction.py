@@ -96,7 +96,7 @@ def estimate(house: House, register: Register, rules: Rules) -> Auction | None:
         row = rows[0] if house.auction_price else rows[PRICE_PERCENTS.index(USUAL_PERCENT)]
         summary = _outcome(row, deposit)
     unknowns = _unknowns(house, register)
-    if any(right.kind in ("가등기", "가처분", "환매특약", "예고등기") for right in senior):
+    if any(right.kind in ("가등기", "가처분", "환매특약", "예고등기", "권리소멸약정") for right in senior):
         summary = say("title_at_risk", outcome=summary)
     if unknowns:
         summary += say("leaves_out", unknowns=unknowns)

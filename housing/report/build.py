@@ -153,6 +153,8 @@ def _headline(report: Report, house: House) -> list[str]:
     register, lease, lines = house.register, house.lease, []
     serious = [point for point in report.points if point.level != "note"]
     if register and (not register.whole or register.read == "unreadable"):
+        if seen := [point.title for point in serious if point.level == "danger" and point.id != "unread"]:
+            lines.append(say("headline_seen", titles=", ".join(dict.fromkeys(seen))))
         lines.append(say("headline_unread", why=register.doubts[0]))
     elif serious:
         worst = [point for point in serious if point.level == serious[0].level]

@@ -8,6 +8,7 @@ from housing.files.reading import Facts
 from housing.register.compare import same_property
 from housing.register.fields import squeeze
 from housing.register.model import Register
+from housing.register.paste import in_cells
 from housing.register.reader import read_lines
 from housing.register.sheet import sort_lines
 from housing.report.model import House
@@ -94,10 +95,9 @@ def _joined(parts: Sequence[Paper]) -> Register:
 
     numbered = all(position(part) for part in parts)
     ordered = sorted(parts, key=position) if numbered else parts
-    return read_lines(
-        [
-            line.model_copy(update={"page": 100 * index + line.page})
-            for index, part in enumerate(ordered)
-            for line in part.facts.lines
-        ]
-    )
+    lines = [
+        line.model_copy(update={"page": 100 * index + line.page})
+        for index, part in enumerate(ordered)
+        for line in part.facts.lines
+    ]
+    return read_lines(in_cells(lines))

@@ -6,7 +6,8 @@ import pytest
 from click.testing import CliRunner
 
 from analytics.charts import to_svg
-from bench.synthetic_registers import History, Printer
+from bench.register_printer import Printer
+from bench.synthetic_registers import History
 from core import attachments
 from core.errors import InputError
 from core.settings import MAX_UPLOAD_BYTES

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bench.house import as_truth
-from bench.synthetic_registers import History, Printer
+from bench.register_printer import Printer
+from bench.synthetic_registers import History
 from core.privacy import mask
 from housing.files.reading import read_file, read_pasted
 from housing.register.model import Cell, Line
@@ -89,23 +90,23 @@ def test_spaced_out_ocr_keeps_the_amount_with_its_rank():
     assert register.read == "needs_confirmation"
 
 
-@pytest.mark.parametrize("seed", [0, 5012])
-def test_other_geometry_and_contents(seed):
+@pytest.mark.parametrize(("seed", "pictured"), [(0, False), (5012, True)])
+def test_other_geometry_and_contents(seed, pictured):
     history = History(seed)
     printer = Printer(history, seed)
-    facts = read_file("a.pdf", printer.pdf())[1]
+    facts = read_file("a.pdf", printer.pdf(pictured=pictured))[1]
     assert (facts.read, as_truth(facts.registers[0])) == ("complete", history.truth)
-    assert read_file("a.pdf", printer.pdf(without=len(printer.pages)))[1].read != "complete"
+    assert read_file("a.pdf", printer.pdf(without=printer.numbered))[1].read != "complete"
 
 
 @settings(derandomize=True, max_examples=30, deadline=None)
 @given(st.integers(0, 10**6), st.booleans(), st.data())
-def test_a_paste_is_right_or_not_complete(seed, by_cell, data):
+def test_a_paste_is_right_and_a_missing_page_noticed(seed, by_cell, data):
     history = History(seed)
     printer = Printer(history, seed)
     register = read_text(mask(printer.paste(by_cell=by_cell)))[0]
-    assert register.read != "complete" or as_truth(register) == history.truth
-    page = data.draw(st.integers(1, len(printer.pages)))
+    assert (register.read, as_truth(register)) == ("complete", history.truth)
+    page = data.draw(st.integers(1, printer.numbered))
     assert read_pasted(printer.paste(by_cell=by_cell, without=page)).read != "complete"
 
 
@@ -175,3 +176,82 @@ def test_two_certificates_in_one_file_are_kept_apart(shared):
     facts = read_pasted(text)
     assert [register.mortgage_total for register in facts.registers] == [417_000_000, 138_000_000]
     assert facts.read != "complete"
+
+
+def pasted(first, second="기록사항 없음"):
+    top = "등기사항전부증명서(말소사항 포함)\n【 표 제 부 】\n【 갑 구 】 ( 소유권에 관한 사항 )"
+    owner = "1 소유권보존 2010년1월4일 소유자 문해든 770315-*******\n제11호 경상남도 김해시 물결로 7"
+    rights = f"【 을 구 】 ( 소유권 이외의 권리에 관한 사항 )\n{second}"
+    return read_text(f"{top}\n{owner}\n{first}\n{rights}\n-- 이 하 여 백 --")[0]
+
+
+def test_a_purpose_that_wraps_inside_a_share():
+    register = pasted(
+        "2 소유권일부이전 2012년2월6일 2012년2월1일 공유자 지분 2분의 1\n제21호 증여 배은솔 810920-*******\n"
+        "3 1번문해든 2014년3월7일 2014년3월1일 공유자 지분 4분의 1\n"
+        "지분2분의 제31호 협의분할에 의한 길도하 900101-*******\n"
+        "1 중 일부(4분의 상속 경상남도 김해시 물결로\n1)이전 9"
+    )
+    assert register.read == "complete"
+    assert as_truth(register)["owners"] == {"문해든": "1/4", "배은솔": "1/2", "길도하": "1/4"}
+
+
+def test_a_pledge_four_levels_deep_is_cancelled_without_the_mortgage():
+    pledge = "채권액 금1,000,000원\n채권자 한들캐피탈"
+    pledges = [entry("1-1", "1번근저당권부질권", pledge), entry("1-1-1", "1-1번질권일부이전", pledge)]
+    deepest = entry("1-1-1-1", "1-1-1번질권일부이전", pledge)
+    register = ruled(second=[MORTGAGE, *pledges, deepest, entry("2", "1-1-1-1번질권일부이전등기말소")])
+    assert (register.read, register.mortgage_total) == ("complete", 60_000_000)
+
+
+def test_a_share_is_not_the_holders_name():
+    claim = entry("2", "소유권일부이전청구권가등기", "가등기권자 지분 2분의 1\n배은솔 810920-*******")
+    assert [(right.kind, right.holder) for right in ruled(first=[OWNER, claim]).live] == [
+        ("가등기", "배은솔")
+    ]
+
+
+@pytest.mark.parametrize(
+    ("rows", "live"),
+    [
+        ([entry("1-1", "환매특약", "환매권자 배은솔")], ["환매특약"]),
+        ([entry("1-1", "권리소멸약정")], ["권리소멸약정"]),
+        ([entry("1-1", "1번소유권변경", "약정 5년간 공유물분할 금지")], []),
+        ([entry("2", "압류", "권리자 국"), entry("2-1", "공매공고")], ["압류", "공매공고"]),
+        ([entry("2", "압류", "권리자 국"), entry("2-1", "공매공고"), entry("3", "2번압류등기말소")], []),
+        (
+            [entry("2", "소유권이전청구권가등기"), entry("2-1", "2번가등기된소유권이전청구권가처분")],
+            ["가등기"],
+        ),
+        ([entry("1-1", "금지사항등기"), entry("2", "1-1번금지사항등기말소")], []),
+    ],
+)
+def test_each_kind_of_addition(rows, live):
+    register = ruled(first=[OWNER, *rows])
+    assert (register.read, [right.kind for right in register.live]) == ("complete", live)
+
+
+def test_a_new_trustee_is_not_a_second_trust():
+    trust = entry("2", "소유권이전\n신탁", "수탁자 한들신탁 110111-0000002\n신탁원부 제2020-1호")
+    heir = (
+        "3",
+        "소유권이전",
+        "2021년5월6일\n제9호",
+        "2021년5월6일\n수탁자경질",
+        "수탁자 달빛신탁 110111-0000003",
+    )
+    ended = entry("4", "소유권이전\n2번 신탁등기말소", "소유자 배은솔 810920-*******")
+    assert [right.rank for right in ruled(first=[OWNER, trust, heir]).live] == ["2"]
+    register = ruled(first=[OWNER, trust, heir, ended])
+    assert (register.read, register.live, register.owners[0].name) == ("complete", [], "배은솔")
+
+
+def test_a_deposit_written_as_several_sums_is_queried():
+    lease = entry("1", "주택임차권", "임차보증금 금90,000,000원(1차), 금95,000,000원(2차)\n임차권자 배은솔")
+    assert ruled(second=[lease]).read == "needs_confirmation"
+
+
+def test_a_pending_entry_and_a_closed_record_are_noticed():
+    text = Printer(History(6, steps=2), 6).paste(by_cell=False)
+    assert "처리중" in read_text(f"신청사건 처리중\n{text}")[0].marks
+    assert not read_text(text.replace("말소사항 포함", "폐쇄사항"))[0].whole
