@@ -24,6 +24,7 @@ from core.reasoning import Turn
 from core.settings import Settings
 from graph import build_graph
 from ingest import guides
+from ingest.guides.guide import POINTS
 from prompts.loader import render_prompt
 from reasoners.model import wire
 from tests.scripted import PASS, ScriptedModel, calls, completion, routed
@@ -55,7 +56,7 @@ class Simulation:
         self.chat = ChatOpenAI(model="simulated", base_url=self.server.url, api_key=SecretStr("none"))
         guide = guides.get(self.graph.settings, "renewal-request-right")
         assert guide is not None
-        self.draft = guide.text
+        self.draft = guide.text.partition(f"## {POINTS}")[0].strip()
         self.voice = render_prompt(self.graph.settings, self.turn.profile.prompt)
         self.tools = registry.expand(self.turn.profile.tools)
         # The judge quotes the evidence for each sentence that is not advice.

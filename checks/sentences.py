@@ -15,6 +15,7 @@ from korean.sentences import split as split_line
 _NEAR_CHARS, _SCAN_CHARS = 9, 60
 _MIN_CLAUSE_CHARS = 6
 Article = tuple[str | None, str]
+_THRESHOLD = re.compile(r"[*]*[을를이가]? ?(?:이하|이상|초과|미만|넘)")
 _PART = re.compile(r"[\s,·및과와]*(?:제?\s?(\d{1,2})\s?항|([①-⑳]))?(?:\s?제\s?(\d{1,2})\s?호)?")
 
 
@@ -42,6 +43,7 @@ class Mention:
     """The values of the figures before and after it."""
     articles: tuple[Article, ...]
     """Those cited for its clause."""
+    is_threshold: bool
 
 
 @dataclass(frozen=True)
@@ -125,7 +127,10 @@ def _sentence(text: str, line: int, citations: list[Citation], bare: bool) -> Se
         before = with_unit[left - 1].value if left else None
         after = with_unit[right].value if right < len(starts) else None
         clause, articles = (reference.clause, reference.articles) if reference else (words, ())
-        mentions.append(Mention(figure, clause, _near(plain, figure), (before, after), articles))
+        is_threshold = bool(_THRESHOLD.match(text, figure.end))
+        mentions.append(
+            Mention(figure, clause, _near(plain, figure), (before, after), articles, is_threshold)
+        )
     return Sentence(text, line, words, tuple(mentions), references)
 
 

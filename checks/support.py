@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 
-from checks.figures import Figure, supports
+from checks.figures import Figure, find_figures, supports
 from checks.sentences import Article, Mention, Provision, Reference, Sentence, split, squeezed
 from core.evidence import Evidence
 
@@ -19,6 +19,7 @@ _ARTICLE_MARGIN, _STATED_ARTICLE_MARGIN = 0.2, 0.35
 _NEIGHBOUR, _SHARED_FIGURE, _ON_TOPIC = 0.2, 0.2, 0.25
 # What a figure loses for standing outside the articles that its clause cites, or that the draft cites.
 _OFF_CLAUSE, _OFF_DRAFT = 0.3, 0.3
+_ALL_FIGURES = 0.3  # What a cited article gains when its own text has every figure of the clause.
 _PARAPHRASE, _CLOSE = 0.45, 0.6
 _MIN_WORDS = 8
 _PERIODS = ("months", "days")
@@ -180,6 +181,9 @@ class Pool:
             [own, *(fit for o, fit in fits.items() if any(same_article(a, o) for a in reference.articles))]
         )
         own = max([own, *(fit for o, fit in fits.items() if self._borrows_period(article, o, reference))])
+        stated = find_figures(self.text_of(article)) if reference.figures else []
+        if stated and all(any(supports(given, figure) for given in stated) for figure in reference.figures):
+            own += _ALL_FIGURES
         # A guide does not repeat its articles in every sentence.
         guides = (item for item in self.items if any(_is_article(cite, article) for cite in item.cites))
         uncited = (unit for item in guides for unit in _sentences(item) if not unit.references)
@@ -227,7 +231,8 @@ class Pool:
         pairs = zip(claim.neighbours, given.neighbours, strict=True)
         neighbours = sum(one is not None and one == other for one, other in pairs)
         near = self.likeness(claim.near, given.near)
-        return self.likeness(claim.clause, unit.words) + near + _NEIGHBOUR * neighbours
+        alike = neighbours + (claim.is_threshold and given.is_threshold)
+        return self.likeness(claim.clause, unit.words) + near + _NEIGHBOUR * alike
 
 
 def _is_alike(one: Figure, other: Figure) -> bool:

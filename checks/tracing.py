@@ -183,6 +183,8 @@ class Tracer:
                     is_rule = other.figure.kind in ("percent", "months", "days")
                     is_replaced = any(e.operand and e.figure.kind == other.figure.kind for e in own)
                     near = other in own or (not is_replaced if is_rule else near)
+                    if not near:
+                        continue
                 yield other.operand._replace(reach="near" if near else reach(other.operand))
         # A period runs from today only where the sentence says so.
         from_today = not as_day(entry.figure) or has("today", entry.sentence.text)
