@@ -17,6 +17,7 @@ from housing.register.model import Register
 from housing.report.build import build_report
 from housing.report.houses import Paper, houses
 from housing.report.markdown import to_markdown
+from housing.report.records import view
 from ingest import readers
 from services.prices import market
 
@@ -91,6 +92,8 @@ def check_files(
 def _fields(facts: Facts) -> Json:
     if facts.lease:
         return facts.lease.model_dump(mode="json", exclude={"read"})
+    if facts.record:
+        return facts.record.model_dump(mode="json", exclude={"kind"}) | {"doubts": [view(facts.record).note]}
     if not facts.registers:
         return {}
     fields, *others = map(_register_fields, facts.registers)

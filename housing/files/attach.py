@@ -32,6 +32,7 @@ def attach(settings: Settings, store: "BaseStore", user_id: str, name: str, data
         name=name,
         added=settings.now().isoformat(),
         pages=pages,
+        scanned=facts.scanned,
         facts=None if facts.kind == "unknown" else mask_json(facts.model_dump(mode="json")),
     )
     attachments.save(store, user_id, attachment)

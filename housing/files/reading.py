@@ -1,17 +1,20 @@
-"""Reads a file once: its text, and its facts if it is a register or a lease."""
+"""Reads a file once: its text, and its facts if it is a paper of a house check."""
 
 import io
 import logging
 import re
 from collections.abc import Callable, Sequence
+from pathlib import PurePath
 from typing import TYPE_CHECKING, Literal
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from core.errors import InputError
 from core.privacy import mask
 from housing.lease.model import Lease
 from housing.lease.reader import looks_like_lease, read_lease
+from housing.records.model import Kind, Record
+from housing.records.reader import named_record, read_record
 from housing.register.fields import squeeze
 from housing.register.model import Cell, Line, Read, Register
 from housing.register.paste import in_cells
@@ -19,6 +22,7 @@ from housing.register.reader import read_copies
 from housing.register.sheet import looks_like_register
 from ingest import readers
 from ingest.readers import Budget, limits
+from ingest.readers.archives import holds_pictures
 
 if TYPE_CHECKING:
     from PIL import Image
@@ -35,9 +39,12 @@ NOT_RECOGNISED = (
 
 
 class Facts(BaseModel):
-    kind: Literal["register", "lease", "unknown"] = "unknown"
+    kind: Literal["register", "lease", "unknown"] | Kind = "unknown"
     registers: list[Register] = []
     lease: Lease | None = None
+    record: Record | None = None
+    scanned: list[int] = Field([], exclude=True)
+    """The pages that were read by OCR."""
     lines: list[Line] = []
     """Of a part of a register, so that pages photographed one by one can be put together."""
 
@@ -45,6 +52,8 @@ class Facts(BaseModel):
     def read(self) -> Read:
         if self.lease:
             return self.lease.read
+        if self.record:
+            return self.record.read
         # A second certificate in the file holds rights that the first one's fields do not show.
         if len(self.registers) > 1:
             return "needs_confirmation"
@@ -61,7 +70,7 @@ def read_file(name: str, data: bytes) -> tuple[list[str], Facts]:
 
         layer = pdf.text_layer(data, budget)
         picture = lambda index: pdf.render_page(data, index)  # noqa: E731
-    elif readers.IMAGE_SIGNATURE.match(data):
+    elif readers.IMAGE_SIGNATURE.match(data) or holds_pictures(data):
         from ingest.readers import images
 
         frames = list(images.open_pages(data))
@@ -81,6 +90,9 @@ def read_file(name: str, data: bytes) -> tuple[list[str], Facts]:
             if lines := _register_lines(data, layer, picture, budget, angle):
                 return _page_texts(lines, len(layer)), _register_facts(lines)
     facts = read_pasted(text, ocr=ocr)
+    if ocr and facts.kind == "unknown" and (record := named_record(PurePath(name).stem)):
+        facts = Facts(kind=record.kind, record=record)
+    facts.scanned = [page.number for page in pages if page.ocr]
     if facts.lease and any(page.unread for page in pages):
         facts.lease.doubts.append("글자를 읽지 못한 쪽이 있습니다.")
         facts.lease.read = "needs_confirmation"
@@ -93,14 +105,16 @@ def read_pasted(text: str, *, ocr: bool = False) -> Facts:
     if looks_like_lease(text):
         return Facts(kind="lease", lease=read_lease(mask(text), ocr=ocr))
     if not looks_like_register(text):
-        return Facts()
+        record = read_record(mask(text), ocr=ocr)
+        return Facts(kind=record.kind, record=record) if record else Facts()
     return _register_facts([Line(cells=[Cell.of(line)], ocr=ocr) for line in text.splitlines()])
 
 
 def _register_facts(lines: Sequence[Line]) -> Facts:
     registers = sorted(read_copies(in_cells(lines)), key=lambda register: register.category == "토지")
     partial = len(registers) == 1 and not registers[0].whole
-    return Facts(kind="register", registers=registers, lines=list(lines) if partial else [])
+    scanned = sorted({line.page for line in lines if line.ocr})
+    return Facts(kind="register", registers=registers, lines=list(lines) if partial else [], scanned=scanned)
 
 
 def _register_lines(

@@ -37,6 +37,9 @@ class Lease(BaseModel):
     landlord: str | None = None
     tenant: str | None = None
     agent: bool = False
+    """Someone signs for the landlord."""
+    payees: list[str] = []
+    """The holders of the accounts that the tenant is to pay into."""
     address: str | None = None
     deposit: int | None = None
     deposit_in_digits: int | None = None

@@ -6,7 +6,7 @@ from housing.lease.clauses import missing_protections
 from housing.lease.model import Clause, Lease
 from housing.register.compare import compare
 from housing.register.model import Register, Right
-from housing.report import auction, insurance
+from housing.report import auction, insurance, records
 from housing.report.model import VERDICTS, House, Report, RightRow, Wording
 from housing.report.points import find_points
 from housing.report.stated import least_favourable
@@ -21,7 +21,8 @@ UNREAD = "읽지 못함"
 def build_report(house: House, rules: Rules | None = None) -> Report:
     house = least_favourable(house)
     register, lease = house.register, house.lease
-    papers = "·".join(name for name, given in (("등기부", register), ("계약서", lease)) if given)
+    names = [name for name, given in (("등기부", register), ("계약서", lease)) if given]
+    papers = "·".join(dict.fromkeys([*names, *map(records.name, house.records)]))
     report = Report(title=f"{papers or '특약'} 점검 결과", as_of=format_date(house.today), files=house.files)
     report.points = find_points(house)
     report.clauses = [*(lease.clauses + lease.body_clauses if lease else []), *house.clauses]
@@ -29,6 +30,7 @@ def build_report(house: House, rules: Rules | None = None) -> Report:
         _add_register(report, house, register, rules or load())
     if lease:
         _add_lease(report, lease, register)
+    report.records = [records.view(record) for record in house.records]
     report.headline = _headline(report, house)
     report.next_steps = _steps(report, house)
     report.questions = _questions(report, house)
@@ -56,7 +58,9 @@ def _add_register(report: Report, house: House, register: Register, rules: Rules
     if register.whole:
         report.guarantee = insurance.assess(house, register, rules)
     needs_land = register.category == "건물" and not house.land
-    report.unseen = [text for key, text in texts()["unseen"].items() if key != "land" or needs_land]
+    seen = {record.kind for record in records.of_house(house) if record.read != "unreadable"}
+    shown = {"land": not needs_land, "building": "building_ledger" in seen, "tenants": {"fixed_dates", "households"} <= seen}
+    report.unseen = [text for key, text in texts()["unseen"].items() if not shown.get(key)]
 
 
 def _row(right: Right) -> RightRow:
@@ -152,6 +156,9 @@ def clause_sentence(clauses: Sequence[Clause]) -> str:
 def _headline(report: Report, house: House) -> list[str]:
     register, lease, lines = house.register, house.lease, []
     serious = [point for point in report.points if point.level != "note"]
+    for record in house.records:
+        key = "headline_record_unread" if record.read == "unreadable" else "headline_record"
+        lines += [say(key, name=records.name(record))] if not (register or lease) or record.read == "unreadable" else []
     if register and (not register.whole or register.read == "unreadable"):
         if seen := [point.title for point in serious if point.level == "danger" and point.id != "unread"]:
             lines.append(say("headline_seen", titles=", ".join(dict.fromkeys(seen))))
@@ -164,7 +171,7 @@ def _headline(report: Report, house: House) -> list[str]:
         lines.append(say("headline_points", count=len(serious), lead=lead, titles=titles))
     elif register and register.settled:
         lines.append(say("headline_no_points"))
-    lines += [point.detail for point in report.points if point.id.startswith("said_")]
+    lines += [point.detail for point in report.points if point.id.startswith(("said_", "deadline"))]
     if register and register.whole:
         unsure = "" if register.settled else say("headline_unconfirmed")
         if register.confirmed or register.corrected:
@@ -187,6 +194,7 @@ def _headline(report: Report, house: House) -> list[str]:
 
 def _steps(report: Report, house: House) -> list[str]:
     wanted = {
+        "demand": any(point.id == "deadline" for point in report.points),
         "stop": any(
             point.level == "danger" and point.id not in ("void", "unread") for point in report.points
         ),
@@ -202,7 +210,7 @@ def _steps(report: Report, house: House) -> list[str]:
 def _questions(report: Report, house: House) -> list[str]:
     register = house.register
     if register is None:
-        return [texts()["questions"]["register" if house.lease else "lease"]]
+        return [texts()["questions"]["register" if house.lease else "also_register" if house.records else "lease"]]
     if not register.whole:
         return [texts()["questions"]["whole"]]
     computable = report.auction is None or report.auction.deposit is not None

@@ -3,8 +3,9 @@
 from datetime import date
 
 from housing.lease.model import Lease
+from housing.records.model import Record
 from housing.register.model import Register
-from housing.report import auction
+from housing.report import auction, records
 from housing.report.insurance import property_kind
 from housing.report.model import House
 
@@ -16,6 +17,8 @@ def read_from(house: House) -> dict[str, str | int | float]:
     papers = [
         _lease(house.lease) if house.lease and not house.lease.blank else {},
         _register(house, house.register) if house.register else {},
+        *map(_record, records.of_house(house)),
+        {"other_deposits": records.deposits_ahead(house)},
     ]
     return {
         key: value.isoformat() if isinstance(value, date) else value
@@ -36,6 +39,15 @@ def _lease(lease: Lease) -> dict[str, Value]:
         "tenant_name": lease.tenant,
         "address": lease.address,
         "region": lease.address,
+    }
+
+
+def _record(record: Record) -> dict[str, Value]:
+    kind = "non_housing" if records.is_shop(record) else "multi_household" if records.has_one_owner(record) else None
+    return {
+        "property": kind,
+        "auction": "yes" if record.at_auction else None,
+        "demand_deadline": record.demand_deadline,
     }
 
 

@@ -12,6 +12,7 @@ from housing.register.paste import in_cells
 from housing.register.reader import read_lines
 from housing.register.sheet import sort_lines
 from housing.report.model import House
+from housing.report.records import is_elsewhere
 
 
 @dataclass(frozen=True)
@@ -44,11 +45,24 @@ def houses(papers: Sequence[Paper], today: date) -> list[House]:
         for house in found:
             house.lease = leases[-1].facts.lease
             house.files.append(leases[-1].name)
+    _add_records(found, papers, today)
     for house in found:
         house.files = list(dict.fromkeys(house.files))
         if house.lease:
             house.deposit, house.landlord = house.lease.deposit, house.lease.landlord
     return found
+
+
+def _add_records(found: list[House], papers: Sequence[Paper], today: date) -> None:
+    """Each goes to the houses that it may be of, or else to the last, whose report says that it is not."""
+    for paper in papers:
+        if record := paper.facts.record:
+            found += [] if found else [House(today)]
+            for house in [house for house in found if not is_elsewhere(house, record)] or found[-1:]:
+                # A later copy replaces an earlier one, but a ledger's 표제부 and 전유부 are both needed.
+                kept = [r for r in house.records if r.kind != record.kind or r.address != record.address]
+                house.records = [*kept, record]
+                house.files.append(paper.name)
 
 
 def _stands_on(house: House, land: House) -> bool:

@@ -2,6 +2,7 @@
 
 from housing import guarantee
 from housing.register.model import Register
+from housing.report import records
 from housing.report.auction import is_shared_house, rights_ahead
 from housing.report.model import Check, Guarantee, House
 from housing.report.stated import unlisted_claims
@@ -51,6 +52,14 @@ def assess(house: House, register: Register, rules: Rules) -> Guarantee:
     checks = [_check("압류·가압류·신탁 등이 없을 것", False if barring else clear, barring or "등기부 기준")]
     if kind == "non_housing":
         checks.append(_check("주택일 것", False, "등기부상 근린생활시설"))
+    for record in records.of_house(house):
+        if records.is_shop(record) and kind != "non_housing":
+            checks.append(_check("주택일 것", False, "건축물대장상 근린생활시설"))
+        if record.violation and kind != "apartment":
+            checks.append(_check("위반건축물이 아닐 것", False, "건축물대장 기준"))
+        if record.at_auction and not barring:
+            checks.append(_check("경매·공매 중이 아닐 것", False, records.name(record)))
+    barred = any(check.outcome == "미달" for check in checks)
     limit, *by_value = found.tests
     checks.append(_check(*limit))
     if any(right.kind == "신탁" for right in register.live):
@@ -65,7 +74,7 @@ def assess(house: House, register: Register, rules: Rules) -> Guarantee:
         )
         notes.append(say("hug_deadline", day=format_date(guarantee.deadline(lease.start, lease.end))))
     senior_passes = all(test.passed for test in by_value[1:])
-    if found.max_deposit is not None and senior_passes and clear and not barring and kind != "non_housing":
+    if found.max_deposit is not None and senior_passes and clear and not barred:
         notes.insert(0, say("hug_most", most=format_won(found.max_deposit)))
     if caution := found.row.caution(house.today):
         notes.append(caution)

@@ -135,6 +135,12 @@ def _sections(report: Report) -> dict[str, str]:
         ),
         "경매 때 받을 돈": _auction(report),
         "HUG 반환보증 기준": _guarantee(report),
+        **{
+            f"{record.title}에서 읽은 내용": _blocks(
+                _bullets(f"{name}: {value}" for name, value in record.facts.items()), escape(record.note)
+            )
+            for record in report.records
+        },
         "계약 내용": _bullets(f"{name}: {value}" for name, value in report.lease.items()),
         "특약": _clauses(report),
         "빠진 보호 특약": "\n".join(

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from core.evidence import Json
 from housing.lease.model import Clause, Lease
+from housing.records.model import Record
 from housing.register.model import Register
 
 Level = Literal["danger", "warning", "note"]
@@ -25,6 +26,7 @@ class House:
     earlier: Register | None = None
     land: Register | None = None
     lease: Lease | None = None
+    records: list[Record] = field(default_factory=list)
     clauses: list[Clause] = field(default_factory=list)
     """특약 that came without a lease."""
     said: dict[str, int] = field(default_factory=dict)
@@ -96,6 +98,12 @@ class Wording(BaseModel):
     wording: str
 
 
+class RecordView(BaseModel):
+    title: str
+    facts: dict[str, str]
+    note: str
+
+
 class Report(BaseModel):
     """All strings are plain Korean text; whoever shows them escapes them."""
 
@@ -111,6 +119,7 @@ class Report(BaseModel):
     rights_note: str = ""
     auction: Auction | None = None
     guarantee: Guarantee | None = None
+    records: list[RecordView] = []
     lease: dict[str, str] = {}
     clauses: list[Clause] = []
     missing_clauses: list[Wording] = []

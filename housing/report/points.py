@@ -8,13 +8,14 @@ from housing.lease.model import Lease
 from housing.register.compare import compare, describe
 from housing.register.fields import squeeze
 from housing.register.model import Register
+from housing.report.addresses import same_address
+from housing.report.records import record_points
 from housing.report.auction import burden, is_shared_house, is_tenants_own
 from housing.report.model import LEVELS, House, Point
 from housing.report.stated import differences
-from housing.report.texts import texts
+from housing.report.texts import point, texts
 from korean.dates import add_months, format_date
 from korean.money import format_won
-from korean.places import find_region
 
 OLD_AFTER_DAYS = 30
 RECENT_MONTHS = 12
@@ -34,16 +35,11 @@ def find_points(house: House) -> list[Point]:
     for found in differences(house):
         said, written = (format_won(won) if won else "0원" for won in (found.said, found.written))
         used = said if found.said > found.written else written
-        points.append(_point(f"said_{found.key}", found.paper, said=said, written=written, used=used))
+        points.append(point(f"said_{found.key}", found.paper, said=said, written=written, used=used))
+    # What the register shows too is said once.
+    points += [found for found in record_points(house) if found.id not in {p.id for p in points}]
     order = list(texts()["points"])
-    return sorted(points, key=lambda point: (list(LEVELS).index(point.level), order.index(point.id)))
-
-
-def _point(key: str, where: str = "", **values: object) -> Point:
-    level, title, detail = texts()["points"][key]
-    return Point(
-        id=key, level=level, title=title.format(**values), where=where, detail=detail.format(**values)
-    )
+    return sorted(points, key=lambda found: (list(LEVELS).index(found.level), order.index(found.id)))
 
 
 def _rights(house: House, register: Register) -> Iterator[Point]:
@@ -55,19 +51,19 @@ def _rights(house: House, register: Register) -> Iterator[Point]:
             known = register.whole and all(right.amount for right in rights)
             joint = " 다른 부동산과 공동담보인 것도 전액으로 셌습니다." * any(right.joint for right in rights)
             amount = format_won(total) + ("" if known else " 이상") if total else "확인되지 않은 금액"
-            yield _point("mortgage", where, count=len(rights), total=amount, joint=joint)
+            yield point("mortgage", where, count=len(rights), total=amount, joint=joint)
         elif rights:
             key = kind if kind in texts()["points"] else "미확인 등기"
-            yield _point(key, where, amount=f" {format_won(total)}" if total else "")
+            yield point(key, where, amount=f" {format_won(total)}" if total else "")
     if past := [right for right in register.cancelled if right.kind in _TROUBLE]:
         kinds = "·".join(dict.fromkeys(right.kind for right in past))
-        yield _point("past_trouble", ", ".join(right.place for right in past), kinds=kinds)
+        yield point("past_trouble", ", ".join(right.place for right in past), kinds=kinds)
     if house.deposit and house.price:
         total = house.deposit + burden(house, register)
         ratio = round(100 * total / house.price)
         if ratio >= LOADED_PERCENT:
             key = "overloaded" if ratio >= OVERLOADED_PERCENT else "loaded"
-            point = _point(
+            found = point(
                 key,
                 total=format_won(total),
                 source=house.price_source,
@@ -75,28 +71,28 @@ def _rights(house: House, register: Register) -> Iterator[Point]:
                 ratio=ratio,
             )
             yield (
-                point.model_copy(update={"title": "빚과 보증금이 집값을 넘음"})
+                found.model_copy(update={"title": "빚과 보증금이 집값을 넘음"})
                 if total > house.price
-                else point
+                else found
             )
     if house.land and house.land.live:
-        yield _point("land", "토지 등기부", rights=", ".join(map(describe, house.land.live)))
+        yield point("land", "토지 등기부", rights=", ".join(map(describe, house.land.live)))
 
 
 def _building(house: House, register: Register) -> Iterator[Point]:
     use = register.use or ""
     if "근린생활시설" in use:
-        yield _point("shop" if use == "근린생활시설" else "mixed", "표제부")
+        yield point("shop" if use == "근린생활시설" else "mixed", "표제부")
     elif "숙박" in use or use == "고시원":
-        yield _point("lodging", "표제부", use=use)
+        yield point("lodging", "표제부", use=use)
     if register.category == "토지":
-        yield _point("land_only", "표제부")
+        yield point("land_only", "표제부")
     if is_shared_house(register):
-        yield _point("shared_house", "표제부")
+        yield point("shared_house", "표제부")
     for mark in register.marks:
-        yield _point(mark, "갑구" if mark == "민간임대주택" else "표제부")
+        yield point(mark, "갑구" if mark == "민간임대주택" else "표제부")
     if house.land and house.land.owners and house.land.owners != register.owners:
-        yield _point(
+        yield point(
             "land_owner", "토지 등기부", owners=", ".join(owner.label for owner in house.land.owners)
         )
 
@@ -105,7 +101,7 @@ def _ownership(house: House, register: Register) -> Iterator[Point]:
     last = register.last_transfer
     where = f"갑구 {last.rank}번" if last else "갑구"
     if last and last.date and add_months(last.date, RECENT_MONTHS) >= house.today:
-        yield _point("new_building" if last.first else "new_owner", where, date=format_date(last.date))
+        yield point("new_building" if last.first else "new_owner", where, date=format_date(last.date))
     if (
         last
         and last.date
@@ -114,7 +110,7 @@ def _ownership(house: House, register: Register) -> Iterator[Point]:
         and house.deposit >= last.price
         and not house.price
     ):
-        yield _point("above_purchase", where, date=format_date(last.date), price=format_won(last.price))
+        yield point("above_purchase", where, date=format_date(last.date), price=format_won(last.price))
 
     owners = ", ".join(owner.label for owner in register.owners)
     if house.landlord and register.owners:
@@ -123,12 +119,12 @@ def _ownership(house: House, register: Register) -> Iterator[Point]:
         if not share:
             former = named & set(map(_bare, register.past_owners))
             past = " 임대인은 예전 소유자일 뿐 지금은 소유자가 아닙니다." if former else ""
-            yield _point("landlord", where, landlord=house.landlord, owners=owners, past=past)
+            yield point("landlord", where, landlord=house.landlord, owners=owners, past=past)
         elif share < 1:
-            point = _point("some_owners", "갑구", landlord=house.landlord, owners=owners)
-            yield point if share > Fraction(1, 2) else point.model_copy(update={"level": "danger"})
+            found = point("some_owners", "갑구", landlord=house.landlord, owners=owners)
+            yield found if share > Fraction(1, 2) else found.model_copy(update={"level": "danger"})
     elif len(register.owners) > 1:
-        yield _point("co_owned", "갑구", owners=owners)
+        yield point("co_owned", "갑구", owners=owners)
 
 
 def _bare(name: str) -> str:
@@ -137,64 +133,49 @@ def _bare(name: str) -> str:
 
 def _copy(house: House, register: Register) -> Iterator[Point]:
     if not register.whole or register.read == "unreadable":
-        yield _point("unread")
+        yield point("unread")
     if register.issued is None:
-        yield _point("undated")
+        yield point("undated")
     elif (days := (house.today - register.issued).days) > OLD_AFTER_DAYS or days < 0:
-        yield _point(
+        yield point(
             "old" if days > 0 else "future", "열람일시", date=format_date(register.issued), days=days
         )
     if register.current_only:
-        yield _point("current_only")
+        yield point("current_only")
     if house.earlier and (
         worse := [change.text for change in compare(house.earlier, register) if change.worse]
     ):
-        yield _point("worse", changes=". ".join(worse))
+        yield point("worse", changes=". ".join(worse))
 
 
 def _lease(lease: Lease) -> Iterator[Point]:
     for mismatch in lease.mismatches:
         hangul, digits = format_won(mismatch.hangul), format_won(mismatch.digits)
         label = "월세 금액" if mismatch.label == "월세" else mismatch.label
-        yield _point("mismatch", "계약서", label=label, hangul=hangul, digits=digits)
+        yield point("mismatch", "계약서", label=label, hangul=hangul, digits=digits)
     if lease.instalments and lease.deposit and lease.instalments != lease.deposit:
-        yield _point(
+        yield point(
             "instalments", "계약서", sum=format_won(lease.instalments), deposit=format_won(lease.deposit)
         )
     for number, clause in enumerate(lease.clauses, 1):
         if clause.verdict == "void":
-            yield _point("void", f"특약 {number}번", reason=clause.reason)
+            yield point("void", f"특약 {number}번", reason=clause.reason)
     for clause in lease.body_clauses:
-        yield _point("void", "계약서 본문", reason=clause.reason)
+        yield point("void", "계약서 본문", reason=clause.reason)
     if bad := [f"{n}번" for n, clause in enumerate(lease.clauses, 1) if clause.verdict == "unfavourable"]:
-        yield _point("unfavourable", f"특약 {', '.join(bad)}", count=len(bad))
+        yield point("unfavourable", f"특약 {', '.join(bad)}", count=len(bad))
+    parties = {_bare(name) for name in f"{lease.landlord},{lease.tenant}".split(",")}
+    if lease.landlord and (others := [name for name in lease.payees if _bare(name) not in parties]):
+        yield point("payee", "계약서", payee=", ".join(others), landlord=lease.landlord)
     if lease.agent:
-        yield _point("agent", "계약서")
+        yield point("agent", "계약서")
     if lease.start and lease.end and not lease.commercial:
         if lease.end <= lease.start:
-            yield _point("backwards", "계약서")
+            yield point("backwards", "계약서")
         elif (add_months(lease.start, 24) - lease.end).days > 1:
-            yield _point("short_term", "계약서")
+            yield point("short_term", "계약서")
 
 
 def _addresses(lease: str, register: str) -> Iterator[Point]:
-    """Compare the parts that both addresses give. A road address cannot be held against a lot number."""
-    lots = [
-        re.search(r"([가-힣]+\d?[동리가])\s*(산?\s*\d+(?:-\d+)?)(?![\d동층호길])", a)
-        for a in (lease, register)
-    ]
-    parts = [
-        [found and squeeze(found[2]) for found in lots],
-        [found and found[1][-3:] for found in lots],
-        *(
-            [next(iter(re.findall(rf"([\dA-Z]+)\s*{unit}(?![가-힣])", a)), None) for a in (lease, register)]
-            for unit in "동호"
-        ),
-    ]
-    ours, theirs = find_region(lease), find_region(register)
-    if ours and theirs:
-        parts += [[getattr(ours, part), getattr(theirs, part)] for part in ("province", "city", "district")]
-    if any(one and other and one != other for one, other in parts):
-        yield _point("address", "표제부", lease=lease, register=register)
-    elif not all(lots):
-        yield _point("road_address", "표제부", lease=lease, register=register)
+    if not (same := same_address(lease, register)):
+        yield point("road_address" if same is None else "address", "표제부", lease=lease, register=register)

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from housing.report.model import House
+from housing.report.records import deposits_ahead
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,7 @@ def least_favourable(house: House) -> House:
 
     def chosen(key: str, given: int | None) -> int | None:
         known = [amounts[key] for amounts in (house.said, written) if key in amounts]
-        return max(known) if key in house.said and given in (None, *known) else given
+        return max(known) if known and given in (None, *known) else given
 
     return replace(
         house,
@@ -51,6 +52,7 @@ def _written(house: House) -> dict[str, tuple[str, int]]:
     found: dict[str, tuple[str, int | None]] = {}
     if lease := house.lease:
         found |= {"deposit": ("계약서", lease.deposit), "monthly_rent": ("계약서", lease.monthly_rent)}
+    found["other_deposits"] = "확정일자 부여현황", deposits_ahead(house)
     # Part of a register can show that a stated sum is too low, but not that it is too high.
     if house.register and (house.register.mortgage_total is not None or not unlisted_claims(house)):
         found["senior_claims"] = "등기부", _mortgages(house)

@@ -1,21 +1,35 @@
 """Photos and scans."""
 
 import io
+import re
 import warnings
 from collections.abc import Iterator
 from pathlib import Path
 
 from PIL import Image, ImageOps
 
-from ingest.readers import limits, ocr
+from core.errors import InputError
+from ingest.readers import archives, limits, ocr
 from ingest.readers.page import Budget, Page
 
 LONG_SIDE = 3500
 """A4 at 300 dpi."""
 _SMALL_SIDE, _TALLEST = 1200, 16_000
+_HEIC = re.compile(rb"....ftyp(?:hei[cmsx]|hev[cx]|m[is]f1)", re.DOTALL)
+
+
+def _refuse_heic(data: bytes) -> None:
+    """Its decoders are under the GPL family of licences, and the phone itself can convert it."""
+    if _HEIC.match(data):
+        raise InputError(
+            "아이폰의 HEIC 사진은 읽지 못합니다. 사진 앱에서 그 사진을 열어 화면을 캡처해 올리거나, "
+            "설정 > 카메라 > 포맷에서 '높은 호환성'을 고른 뒤 다시 찍어 JPG로 올려 주세요."
+        )
 
 
 def _open(file: bytes | Path) -> Image.Image:
+    if isinstance(file, bytes):
+        _refuse_heic(file)
     try:
         with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
             source = io.BytesIO(file) if isinstance(file, bytes) else file
@@ -52,15 +66,23 @@ def _frame(file: bytes | Path, number: int) -> Image.Image:
     return image.resize(size, Image.Resampling.LANCZOS)
 
 
+def _pages(file: bytes | Path) -> list[tuple[bytes | Path, int]]:
+    """Each page's file and frame. A ZIP of photos is one document."""
+    pages: list[tuple[bytes | Path, int]] = []
+    zipped = archives.pictures(file) if isinstance(file, bytes) and archives.holds_pictures(file) else []
+    for picture in zipped or [file]:
+        with _open(picture) as image:
+            pages += [(picture, number) for number in range(1, _count(image) + 1)]
+    return pages
+
+
 def open_pages(file: bytes | Path) -> Iterator[Image.Image]:
     """Each page in grey, turned as the camera recorded, at a size that suits recognition."""
-    with _open(file) as image:
-        count = _count(image)
-    limits.check_scanned_pages(count, limits.UPLOAD_OCR_PAGES)
-    return (_frame(file, number) for number in range(1, count + 1))
+    pages = _pages(file)
+    limits.check_scanned_pages(len(pages), limits.UPLOAD_OCR_PAGES)
+    return (_frame(*page) for page in pages)
 
 
 def read_image(data: bytes, budget: Budget) -> list[Page]:
-    with _open(data) as image:
-        numbers = range(1, _count(image) + 1)
-    return ocr.read_pages(numbers, lambda number: _frame(data, number), budget, may_turn=True)
+    pages = _pages(data)
+    return ocr.read_pages(range(1, len(pages) + 1), lambda n: _frame(*pages[n - 1]), budget, may_turn=True)

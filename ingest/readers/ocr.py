@@ -119,9 +119,14 @@ def _prepared(image: Image.Image) -> Image.Image:
 def _read_page(number: int, image: Image.Image, budget: Budget, *, may_turn: bool) -> Page:
     deadline = time.monotonic() + min(budget.left(), limits.OCR_PAGE_SECONDS)
     image = _prepared(image)
-    best_text, best_worth = "", 0.0
+    best_text, best_worth, took = "", 0.0, 0.0
     for angle, psm in [(0, 4), (0, 6), *([(90, 4), (270, 4), (180, 4)] if may_turn else [])]:
-        text, found = _run(image.rotate(angle, expand=True), psm, deadline - time.monotonic(), "kor")
+        # A coarse scan is never read surely, and turning a page that is legible only uses up its time.
+        if best_text and (angle or time.monotonic() + 2 * took > deadline):
+            break
+        started = time.monotonic()
+        text, found = _run(image.rotate(angle, expand=True), psm, deadline - started, "kor")
+        took = time.monotonic() - started
         size = sum(len(word.text) for word in found)
         worth = sum(len(word.text) * word.confidence for word in found)
         if size and worth >= _LEGIBLE * size and not is_junk(text):

@@ -38,7 +38,7 @@ def command(
     as_json: bool,
     **amounts: int | None,
 ) -> None:
-    """Check registers (등기부) and leases. The files are not stored."""
+    """Check registers (등기부), leases and related papers. The files are not stored."""
     from core.errors import InputError
     from core.settings import Settings
     from jipsabu.house_files import check_files

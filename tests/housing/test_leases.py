@@ -116,3 +116,94 @@ def test_every_cited_article_exists(settings):
     cited = find_citations(" / ".join([str(texts()), *(a for rule in rulebook().rules for a in rule.basis)]))
     assert len(cited) > 50
     assert [c for c in cited if not (c.law and laws.cite(settings, c.law, c.article))] == []
+
+
+def lease_with(*lines):
+    top = ["원룸 임대 계약서", "소재지: 경상남도 창원시 성산구 달빛로 7, 203호", "보증금: 3,000만 원"]
+    return read_pasted("\n".join([*top, *lines, "임대인: 문해든 (인)", "임차인: 배은솔 (인)"])).lease
+
+
+@pytest.mark.parametrize(
+    ("written", "start", "end"),
+    [
+        ("계약기간: 2027.03.02 ~ 2029.03.01 (24개월)", "2027-03-02", "2029-03-01"),
+        ("기간은 27.3.2.부터 28.3.1.까지", "2027-03-02", "2028-03-01"),
+        ("2027년 3월 2일(화)부터 2년간 빌린다.", "2027-03-02", "2029-03-01"),
+        ("입주일: 2027-03-02\n계약 기간: 1년 6개월", "2027-03-02", "2028-09-01"),
+        ("시작일 2027. 3. 2.\n만료일 2028. 3. 1.", "2027-03-02", "2028-03-01"),
+        ("2027년 3월 2일에 집을 넘겨주고, 인도일부터 (12)개월로 한다.", "2027-03-02", "2028-03-01"),
+        ("잔금은 2027년 3월 2일에 낸다. 기간은 잔금일로부터 24개월이다.", "2027-03-02", "2029-03-01"),
+        ("2027년 8월 31일부터 6개월", "2027-08-31", "2028-02-29"),
+        ("도배 2027.2.1~2027.2.3\n임대차 기간 2027.3.2~2029.3.1", "2027-03-02", "2029-03-01"),
+        ("2027년 3월 2일부터 24개월간(2029년 3월 1일까지)", "2027-03-02", "2029-03-01"),
+    ],
+)
+def test_ways_to_write_the_term(written, start, end):
+    lease = lease_with(written)
+    assert (str(lease.start), str(lease.end), lease.read) == (start, end, "complete")
+
+
+def test_a_lease_without_its_first_day_is_not_complete():
+    lease = lease_with("열쇠는 2027년 3월 2일 전달. 기간은 2029년 3월 1일까지.")
+    assert lease.end == date(2029, 3, 1) and "계약 시작일" in lease.doubts[0]
+
+
+@pytest.mark.parametrize(
+    ("written", "rent"),
+    [
+        ("(월세와 관리비) 관리비 금 오만원정 (₩50,000)\n월세 금 사십만원정", 400_000),
+        ("세입자는 매달 25일에 40만 원을 낸다.", 400_000),
+        ("관리비는 매월 5만 원이다.", 0),
+        ("차임은 매월 25일에 낸다.", None),
+    ],
+)
+def test_the_rent_is_no_other_amount(written, rent):
+    assert lease_with(written).monthly_rent == rent
+
+
+@pytest.mark.parametrize(
+    ("written", "agent"),
+    [
+        ("임대인의 대리인 길도하", True),
+        ("대리인 | 주소 | 경상남도 김해시 물결로 9 | 성명 | 길도하", True),
+        ("임대인의 아들이 위임을 받아 계약한다.", True),
+        ("대리인 | 주소 | 주민등록번호 | 성명", False),
+        ("임차인의 대리인: 길도하", False),
+        ("임대인을 대리하여 계약할 경우 위임장을 낸다.", False),
+    ],
+)
+def test_an_agent_of_the_landlord(written, agent):
+    assert lease_with(written).agent == agent
+
+
+@pytest.mark.parametrize(
+    ("written", "flagged"),
+    [
+        ("입금 계좌: 달빛은행 123-456-789012 (길도하)", True),
+        ("잔금은 길도하 명의 계좌로 보낸다.", True),
+        ("입금 계좌: 달빛은행 123-456-789012 예금주 문해든", False),
+        ("잔금은 임대인 명의 계좌로 보낸다.", False),
+        ("관리비 예금주: 길도하", False),
+    ],
+)
+def test_a_payee_who_is_not_the_landlord(written, flagged):
+    points = build_report(House(date(2026, 12, 25), lease=lease_with(written))).points
+    assert ["길도하" in point.detail for point in points if point.id == "payee"] == [True] * flagged
+
+
+@pytest.mark.parametrize(
+    ("section", "count"),
+    [
+        ("2. 특약\n1. 금연한다.\n2. 못을 박지 않는다.\n3. 주차는 한 대만 한다.", 3),
+        ("2. 특약\n1. 금연한다.\n2. 못을 박지 않는다.\n3. 연락처\n010-0000-0000", 2),
+        ("제5조(특약사항)\n- 금연한다.\n제6조(분쟁) 서로 협의한다.", 1),
+        ("[특약]\n금연한다.\n[붙임 서류]\n신분증 사본", 1),
+    ],
+)
+def test_where_the_special_terms_end(section, count):
+    assert len(lease_with(section).clauses) == count
+
+
+def test_a_lease_without_line_breaks():
+    whole, flat = (read_pasted(text).lease for text in (BROKERS_FORM, " ".join(BROKERS_FORM.split())))
+    assert flat == whole
