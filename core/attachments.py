@@ -18,8 +18,10 @@ class Attachment(BaseModel):
     added: str
     pages: list[str]
     """Page 1 first."""
+    scanned: list[int] = []
+    """The numbers of the pages that were read by OCR."""
     facts: Json | None = None
-    """What was read from it as a register or a lease."""
+    """What was read from it as a paper of a house check."""
 
 
 def save(store: "BaseStore", user_id: str, attachment: Attachment) -> None:

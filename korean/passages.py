@@ -20,6 +20,11 @@ _WORD_TAIL = re.compile(
     r"(?:[은는을를에의가고며서로다]|니다|에서|에게|으로|하여|하는|한다|합니다)(?:[\s.,]|$)"
 )
 _PAGE_NUMBER = re.compile(r"[-–\s]*\d{1,3}(?:\s?/\s?\d{1,3})?[-–\s]*")
+# A line of a KakaoTalk export, from a computer or a phone.
+_MESSAGE = re.compile(
+    r"\[[^\]]{1,30}\] \[(?:오[전후] )?\d{1,2}:\d\d\]"
+    r"|\d{4}[년.][\d 월일.]{4,10}(?:오[전후] )?\d{1,2}:\d\d, |-{5,} \d{4}년"
+)
 _WRAPPED_WIDTH = 24
 
 
@@ -64,7 +69,8 @@ def _paragraphs(text: str) -> list[str]:
         is_open = (
             len(previous) >= full and not _FINISHED.search(previous) and not _is_heading(previous.strip())
         )
-        if words and is_open and not _OPENER.match(words) and " | " not in previous + words:
+        opens = _OPENER.match(words) or _MESSAGE.match(words)
+        if words and is_open and not opens and " | " not in previous + words:
             # Korean lines break inside words too, and not every PDF keeps the space when they do not.
             is_gap = previous.endswith(" ") or (_WORD_END.search(previous) and not _WORD_TAIL.match(words))
             paragraphs[-1] += " " * bool(is_gap) + words
@@ -90,6 +96,8 @@ def split(text: str) -> list[Sentence]:
             found.append(Sentence(heading, heading, is_heading=True))
             continue
         heading = title[0] if title else heading
-        pieces = [paragraph] if " | " in paragraph else sentences.split(paragraph)
+        pieces = (
+            [paragraph] if " | " in paragraph or _MESSAGE.match(paragraph) else sentences.split(paragraph)
+        )
         found += [Sentence(piece, heading, is_heading=piece.endswith("?")) for piece in pieces]
     return found

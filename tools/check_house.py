@@ -196,7 +196,7 @@ def _result(house: House, report: Report, args: HouseArgs, turn: Turn, carry: Ca
     with_payout = topic in ("all", "auction", "points", "small_tenant", "rank")
     return ToolResult(
         summary=f"의심 포인트 {len(report.points)}개"
-        if house.register or house.lease
+        if house.register or house.lease or house.records
         else f"특약 {len(report.clauses)}개 검토",
         evidence=[evidence],
         report=report.model_dump(mode="json", exclude={"chart"}) if topic == "all" and house.files else None,

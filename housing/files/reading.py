@@ -43,7 +43,7 @@ class Facts(BaseModel):
     registers: list[Register] = []
     lease: Lease | None = None
     record: Record | None = None
-    scanned: list[int] = Field([], exclude=True)
+    scanned: list[int] = Field(default=[], exclude=True)
     """The pages that were read by OCR."""
     lines: list[Line] = []
     """Of a part of a register, so that pages photographed one by one can be put together."""

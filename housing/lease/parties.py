@@ -36,7 +36,7 @@ def party(text: str, role: str) -> str | None:
 
 
 def has_agent(text: str) -> bool:
-    """Whether someone signs for the landlord. A form's empty box, and the tenant's own agent, do not count."""
+    """Whether someone signs for the landlord. An empty box and the tenant's own agent do not count."""
     parties = "|".join(_ROLES.values())
     named = (
         rf"{_AGENT}[ :()]+(?:성\s*명[ :]*)?{_NAME}",
@@ -48,13 +48,14 @@ def has_agent(text: str) -> bool:
         for found in re.finditer(pattern, text)
         if not _NOT_A_NAME.search(squeeze(found[1])) and not re.search("[을를]$", found[1])
     ]
-    acting = r"(?:대리하여|대신하여|위임을?\s*받[아은])[^.\n]{0,30}(?:계약|서명|날인)|대리\s*계약"
+    acting = r"(?:대리하여|대리인(?:으로|\s*자격)|대신하여|위임을?\s*받[아은])[^.\n]{0,30}"
+    acting += r"(?:계약|서명|날인)|대리\s*계약"
     starts += [
         found.start()
         for found in re.finditer(rf"(?:{acting})([^.\n]*)", text)
         if not re.search(r"경우|때|^\s*시|하면", found[1])
     ]
-    whose = ([""] + re.findall(parties, text[:start]) for start in starts)
+    whose = (["", *re.findall(parties, text[:start])] for start in starts)
     return any(not re.fullmatch(_ROLES["임차인"], mentioned[-1]) for mentioned in whose)
 
 

@@ -38,7 +38,9 @@ def looks_like_lease(text: str) -> bool:
         for t in islice(titles, 8)
     )
     parties = re.search("임대인|집주인", squeeze(text)) and re.search("임차인|세입자", squeeze(text))
-    form = re.search(r"(?<!주택)소재지|제1조[(\[]|보증금[은:]?(?:금|\d)", top) or has_special_terms(text[:3000])
+    form = re.search(r"(?<!주택)소재지|제1조[(\[]|보증금[은:]?(?:금|\d)", top) or has_special_terms(
+        text[:3000]
+    )
     untitled = re.search("(?<!주택)소재지", top) and re.search(rf"보증금:?금(?:[1-9]|{_HANGUL}원)", top)
     return bool((titled or untitled) and parties and form)
 
@@ -48,7 +50,7 @@ def read_lease(text: str, *, ocr: bool = False) -> Lease:
     text, body, clauses = parts.text, parts.body, parts.clauses or []
     lease = Lease(ocr=ocr, commercial="상가" in squeeze(text[:250]).partition("계약서")[0][-20:])
     lease.landlord, lease.tenant = party(text, "임대인"), party(text, "임차인")
-    lease.agent, lease.payees = has_agent(text), payees(text)
+    lease.agent, lease.payees = has_agent(text), payees("\n".join([body, *clauses]))
     lease.address = _address(parts.before)
     _read_amounts(lease, body)
     lease.start, lease.end = read_term(body)
@@ -86,7 +88,7 @@ def read_lease(text: str, *, ocr: bool = False) -> Lease:
 
 def _address(body: str) -> str | None:
     found = re.search(
-        r"(?:소\s*재\s*지|목적물|(?:주택|집)의?\s*주소|^\W*주\s*소(?=\s*:))[\s:]*(?:\(도로명주소\))?[\s:]*([가-힣]{2,}[^\n]*\d[^\n]*)",
+        r"(?:소\s*재\s*지|목적물|(?:주택|집)의?\s*주소|^[\W\d]*주\s*소(?=\s*:))[\s:]*(?:\(도로명주소\))?[\s:]*([가-힣]{2,}[^\n]*\d[^\n]*)",
         body,
         re.MULTILINE,
     )
@@ -149,10 +151,18 @@ def _read_amounts(lease: Lease, body: str) -> None:
 
 def _unlabelled_rent(body: str) -> int | None:
     """What is paid monthly and is no charge; zero if nothing hints at a rent; else None."""
-    sentences = [part for part in re.split(r"\n|(?<=다)\.|,\s", body) if not re.search("관리비|공과금|요금|이자|주차|정액|이상|미만", part)]
+    sentences = [
+        part
+        for part in re.split(r"\n|(?<=다)\.|,\s", body)
+        if not re.search("관리비|공과금|요금|이자|주차|정액|이상|미만", part)
+    ]
     for sentence in sentences:
-        monthly = re.search(r"(?:매\s?[월달]|다달이|(?<![\d가-힣])(?<!\d )월(?= ))(?:\s*(?:\d+|말)\s*일에?)?\s*금?\s*", sentence)
+        monthly = re.search(
+            r"(?:매\s?[월달]|다달이|(?<![\d가-힣])(?<!\d )월(?= ))(?:\s*(?:\d+|말)\s*일에?)?\s*금?\s*",
+            sentence,
+        )
         if monthly and (money := find_money(sentence[monthly.end() :])) and money[0].start == 0:
             return money[0].won
-    hint = r"매\s?[월달]\s*\d|(?<!전세[,/·])(?<!전)월세\s*\)?\s*계약서|(?:월세|차임|임대료)[^\n]{0,12}\d[\d,]*\s*만?\s*원"
+    hint = r"매\s?[월달]\s*\d|(?<!전세[,/·])(?<!전)월세\s*\)?\s*계약서"
+    hint += r"|(?:월세|차임|임대료)[^\n]{0,12}\d[\d,]*\s*만?\s*원"
     return None if any(re.search(hint, sentence) for sentence in sentences) else 0

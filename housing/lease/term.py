@@ -28,13 +28,23 @@ def read_term(body: str) -> tuple[date | None, date | None]:
     flat = " ".join(re.sub(r"갱신 전[\s\S]{0,120}?보증금", "", body).split())
     spans = list(re.finditer(rf"{_DAY}\s*{_FROM}\s*(?:\d+\s*(?:년|개월)간?\W*)??{_DAY}", flat))
     # Works and rent-free weeks have spans too, so one that is called the term comes first.
-    spans.sort(key=lambda span: not re.search(r"(?:임대차?|계약|존속)\s?기\s?간[^.]{0,15}$", flat[: span.start()]))
+    spans.sort(
+        key=lambda span: (
+            not re.search(
+                r"(?:임대차?|계약|존속)\s?기\s?간[^.]{0,15}$", flat[max(span.start() - 30, 0) : span.start()]
+            )
+        )
+    )
     if spans:
         return to_day(spans[0].groups()[:3]), to_day(spans[0].groups()[-3:])
     start, end = _first(_STARTS, flat), _first(_ENDS, flat)
     if start is None and re.search(rf"잔\s?금\s?(?:지급)?일\s*{_FROM}", flat):
         start = _first((rf"잔\s?금[^.]{{0,50}}?{_DAY}",), flat)
-    length = re.search(rf"(?:기\s?간[은는 :)]*|(?:{_EVENT}|\d\s?[일.]?(?:\s*\(\w+\))?)\s*{_FROM}\s*)\(?\s*{_LENGTH}(?!\s*(?:전|이내|안|마다))", flat)
+    length = re.search(
+        rf"(?:기\s?간[은는 :)]*|(?:{_EVENT}|\d\s?[일.]?(?:\s*\(\w+\))?)\s*{_FROM}\s*)\(?\s*"
+        rf"{_LENGTH}(?!\s*(?:전|이내|안|마다))",
+        flat,
+    )
     if start and length and not end:
         years, more, months = (int(part or 0) for part in length.groups())
         after = add_months(start, 12 * years + more + months)

@@ -10,7 +10,8 @@ DAY = r"(?<!\d)((?:19|20)\d\d|[23]\d)\s*[년./-]\s*(\d{1,2})\s*[월./-]\s*(\d{1,
 _RUN_ON = 160
 """A printed line is never this long, so its breaks were lost."""
 _OPENS_LINE = re.compile(
-    r"(?<=\S) ?(?=(?<![\d.])(?<!\d\. )(?:\d\. ?)?특 ?약 ?사 ?항(?![은을에의이과도])|소 ?재 ?지|제 ?\d+ ?조 ?\("
+    r"(?<=\S) ?(?=(?<![\d.])(?<!\d\. )(?:\d\. ?)?특 ?약 ?사 ?항(?![은을에의이과도])"
+    r"|소 ?재 ?지|제 ?\d+ ?조 ?\("
     r"|임 ?[대차] ?인 ?(?::|성 ?명|주 ?소)|(?:본|이|위) ?계약을 ?증명)|(?<=[가-힣.]) (?=[-•*] [가-힣])"
 )
 _SPECIAL = re.compile(
@@ -73,7 +74,9 @@ def divide(text: str) -> Parts:
 
 def _next_section(rest: str, number: str | None) -> int:
     """Where the section after a numbered 특약 begins. The 특약's own list may reach that number too."""
-    for found in re.finditer(rf"(?m)^(제\s*)?{int(number) + 1}\s*[조.)](?!\d)(.*)" if number else "$^.", rest):
+    for found in re.finditer(
+        rf"(?m)^(제\s*)?{int(number) + 1}\s*[조.)](?!\d)(.*)" if number else "$^.", rest
+    ):
         counted_up = re.search(rf"(?m)^{number}\s*[.)]", rest[: found.start()])
         if found[1] or not counted_up or not re.search(r"[다함음됨가지.]$|.{20}", found[2]):
             return found.start()
@@ -82,8 +85,8 @@ def _next_section(rest: str, number: str | None) -> int:
 
 def split_clauses(text: str) -> list[str]:
     """By number or bullet where there are any, else by sentence-final line ends."""
-    text = re.sub(r"(?<=[다함음됨]\.)[ \t]+(?=\d{1,2}[.)]\s?[가-힣]|[①-⑳])", "\n", text)
-    lines = [line.strip() for line in text.splitlines()]
+    text = re.sub(r"(?<=[다함음됨임]\.)[ \t]+(?=\d{1,2}[.)]\s?[가-힣]|[①-⑳])", "\n", text)
+    lines = [item.strip() for line in text.splitlines() for item in _items(line)]
     lines = [
         line
         for line in lines
@@ -109,18 +112,29 @@ def split_clauses(text: str) -> list[str]:
     return [unwrap(clause) for clause in clauses]
 
 
+def _items(line: str) -> list[str]:
+    """A numbered line that has run on into the next numbers."""
+    items = [line]
+    while (number := re.match(r"\s*(\d{1,2})([.)])", items[-1])) and (
+        found := re.search(rf"(?<![\d.]\d\.) (?={int(number[1]) + 1}\{number[2]} ?[가-힣])", items[-1])
+    ):
+        items[-1:] = items[-1][: found.start()], items[-1][found.end() :]
+    return items
+
+
 def _plain(text: str) -> str:
     text = "".join(
         c if "①" <= c <= "⑳" else unicodedata.normalize("NFKC", c) for c in unicodedata.normalize("NFC", text)
     )
     text = re.sub(r"[\u200b-\u200f\u2060\ufeff\u00ad]", "", text.replace("<br>", "\n"))
+    lines = (" ".join(re.sub(r"[|_]", " ", line).split()) for line in text.splitlines())
+    text = "\n".join(_OPENS_LINE.sub("\n", line) if len(line) > _RUN_ON else line for line in lines)
     text = re.sub(r"(?m)^임\n([대차])\n인$", r"임\1인", text)
     text = re.sub(r"(?m)^ *-? *\d{0,2} */ *\d{1,2} *-? *$|^ *- *\d{1,2} *- *$", "", text)
     text = re.sub(
         r"(?<=\S)[ \t]+(?=[\[【<]\s*특\s*약|제\d+조\s?\([가-힣]|Ÿ|※\s*기타|본 계약을 증명)", "\n", text
     )
-    lines = (" ".join(re.sub(r"[|_]", " ", line).split()) for line in text.splitlines())
-    return "\n".join(_OPENS_LINE.sub("\n", line) if len(line) > _RUN_ON else line for line in lines)
+    return "\n".join(line.strip() for line in text.splitlines())
 
 
 def unwrap(text: str) -> str:
@@ -132,5 +146,3 @@ def unwrap(text: str) -> str:
             text,
         ).split()
     )
-
-

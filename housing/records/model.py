@@ -48,7 +48,7 @@ class Record(BaseModel):
 
     @property
     def read(self) -> Read:
-        """Never `complete`: these forms differ from office to office, and hold nothing to check a reading by."""
+        """Never `complete`: these forms differ by office, and hold nothing to check a reading by."""
         found = self.uses or self.violation or self.case_number or self.demand_deadline
         return "needs_confirmation" if found or self.tenancies is not None else "unreadable"
 

@@ -13,6 +13,7 @@ from housing.register.fields import squeeze, terms
 
 _TITLE_LINES = 8
 _AFTER_TITLE = r"(?:$|\(?\d|사건|고유번호|발급|문서확인|\(?[갑을]\)?$)"
+_PARTICULAR = r"[시군구][가-힣\d]{1,12}[동로길리가](?:지번)?산?\d|\d타경\d|번호:?제?\d{4}|신탁원부제\d"
 _CLEARED = "해제|삭제|말소|시정완료|정리|없음|아니"
 
 
@@ -44,11 +45,13 @@ def named_record(stem: str) -> Record | None:
 def _recognise(text: str) -> Kind | None:
     top = [squeeze(line) for line in text[:1500].splitlines() if line.strip()][:_TITLE_LINES]
     opening = squeeze(text[:5000])
+    # An article about such papers is about no one house, case or person.
+    if not (re.search(DAY, text[:5000]) and re.search(_PARTICULAR, opening)):
+        return None
     for kind, about in kinds().items():
-        # An article about such papers has a longer heading, and no dated entry.
         titled = any(re.match(rf".{{0,14}}?(?:{about['title']}){_AFTER_TITLE}", line) for line in top)
         signs = sum(bool(re.search(sign, opening)) for sign in about["signs"])
-        if titled and signs >= 2 and re.search(DAY, text[:5000]):
+        if titled and signs >= 2:
             return cast("Kind", kind)
     return None
 
@@ -65,7 +68,10 @@ def _address(text: str) -> str | None:
 
 def _read_ledger(record: Record, text: str) -> None:
     # Former uses and lifted marks are in the history, which may lie between two pages of floors.
-    pages = [re.split("변동(?:사항|내용)", page, maxsplit=1) for page in re.split("건축물대장(?=[(총])", squeeze(text))]
+    pages = [
+        re.split("변동(?:사항|내용)", page, maxsplit=1)
+        for page in re.split("건축물대장(?=[(총])", squeeze(text))
+    ]
     standing, history = "".join(page[0] for page in pages), "".join("".join(page[1:]) for page in pages)
     record.divided = "집합건축물대장" in squeeze(text[:1500]) or "전유부" in standing
     own = re.split("공용부분", standing.partition("전유부분")[2])[0]

@@ -9,7 +9,9 @@ from korean.money import find_money
 
 _PERIOD = re.compile(rf"{DAY}\s*(?:[~∼〜–-]|부터)\s*(?:{DAY})?")
 _UNIT = re.compile(r"(?<![\d-])((?:B|지하\s?)?\d{1,4})\s?호(?!서식)")
-_FIGURE = re.compile(r"(?<![\d,.-])\d{1,3}(?:,\d{3})+(?![\d,]|\s*[만억천])|(?<![\d,.-])[1-9]\d{2,6}0000(?![\d-])")
+_FIGURE = re.compile(
+    r"(?<![\d,.-])\d{1,3}(?:,\d{3})+(?![\d,]|\s*[만억천])|(?<![\d,.-])[1-9]\d{2,6}0000(?![\d-])"
+)
 _NOT_A_ROW = re.compile(
     r"(?:요청|조회|열람|발급|출력|작성|신청)(?:기간|일|번호)|소재지:|(?:신청|대상)주소|타경|최선순위|종기|감정|최저|합계|^\W*비고"
 )
@@ -27,7 +29,7 @@ def read_tenancies(kind: Kind, text: str) -> list[Tenancy] | None:
     lines = [line for line in text.splitlines() if not _NOT_A_ROW.search(squeeze(line))]
     if kind == "households":
         # The same households are listed again under the lot number.
-        rows = list(dict.fromkeys(squeeze(line) for line in lines if _is_household(line)))
+        rows = {squeeze(line): line for line in lines if _is_household(line)}.values()
         found = [_tenancy(row, scale).model_copy(update={"deposit": None}) for row in rows]
     else:
         found = [_tenancy(row, scale) for row in _rows(lines, scale)]
@@ -64,7 +66,9 @@ def _rows(lines: list[str], scale: int) -> list[str]:
         if rows[-1] or holds(line) or re.search(DAY, line):
             rows[-1].append(line)
     joined = ("\n".join(row) for row in rows)
-    return [row for row in joined if re.search(DAY, row) and (_amounts(row, scale) or holds(row) - {"number"})]
+    return [
+        row for row in joined if re.search(DAY, row) and (_amounts(row, scale) or holds(row) - {"number"})
+    ]
 
 
 def _tenancy(row: str, scale: int) -> Tenancy:

@@ -79,6 +79,10 @@ def read_lines(lines: Sequence[Line]) -> Register:
 def _only_in_summary(section: Section, sheet: Sheet, body: Ledger) -> list[Right]:
     """What the summary lists of the pages that are missing."""
     listed = settle(section, sheet.rows.get(f"요약{section}", []), current_only=True).live
+    # In a paste the last column, 대상소유자, follows the holder's name.
+    for name in owners.from_summary(sheet.lines.get("요약소유자", [])):
+        for right in listed:
+            right.holder = right.holder and (right.holder.removesuffix(name) or name)
     read = body.live + body.cancelled
     return [
         right

@@ -17,6 +17,8 @@ _STRAY_RECEIPT = re.compile(
 
 def gaps(sheet: Sheet, *, current_only: bool, ocr: bool) -> list[str]:
     """What is missing from the copy."""
+    if "요약소유자" in sheet.rows and not sheet.rows.keys() & {"표제부", "끝", *SECTIONS}:
+        return ["요약 쪽만 있고 등기부 본문이 없습니다."]
     found = []
     total = max((of for _, of in sheet.pages), default=0)
     absent = sorted(set(range(1, total + 1)) - {page for page, _ in sheet.pages})

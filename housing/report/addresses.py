@@ -13,7 +13,10 @@ def same_address(one: str, other: str) -> bool | None:
     parts = [
         [found and squeeze(found[2]) for found in lots],
         [found and found[1][-3:] for found in lots],
-        *([next(iter(re.findall(rf"([\dA-Z]+)\s*{unit}(?![가-힣])", a)), None) for a in both] for unit in "동호"),
+        *(
+            [next(iter(re.findall(rf"([\dA-Z]+)\s*{unit}(?![가-힣])", a)), None) for a in both]
+            for unit in "동호"
+        ),
     ]
     ours, theirs = find_region(one), find_region(other)
     if ours and theirs:

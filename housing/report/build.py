@@ -59,7 +59,11 @@ def _add_register(report: Report, house: House, register: Register, rules: Rules
         report.guarantee = insurance.assess(house, register, rules)
     needs_land = register.category == "건물" and not house.land
     seen = {record.kind for record in records.of_house(house) if record.read != "unreadable"}
-    shown = {"land": not needs_land, "building": "building_ledger" in seen, "tenants": {"fixed_dates", "households"} <= seen}
+    shown = {
+        "land": not needs_land,
+        "building": "building_ledger" in seen,
+        "tenants": {"fixed_dates", "households"} <= seen,
+    }
     report.unseen = [text for key, text in texts()["unseen"].items() if not shown.get(key)]
 
 
@@ -158,7 +162,11 @@ def _headline(report: Report, house: House) -> list[str]:
     serious = [point for point in report.points if point.level != "note"]
     for record in house.records:
         key = "headline_record_unread" if record.read == "unreadable" else "headline_record"
-        lines += [say(key, name=records.name(record))] if not (register or lease) or record.read == "unreadable" else []
+        lines += (
+            [say(key, name=records.name(record))]
+            if not (register or lease) or record.read == "unreadable"
+            else []
+        )
     if register and (not register.whole or register.read == "unreadable"):
         if seen := [point.title for point in serious if point.level == "danger" and point.id != "unread"]:
             lines.append(say("headline_seen", titles=", ".join(dict.fromkeys(seen))))
@@ -210,7 +218,9 @@ def _steps(report: Report, house: House) -> list[str]:
 def _questions(report: Report, house: House) -> list[str]:
     register = house.register
     if register is None:
-        return [texts()["questions"]["register" if house.lease else "also_register" if house.records else "lease"]]
+        return [
+            texts()["questions"]["register" if house.lease else "also_register" if house.records else "lease"]
+        ]
     if not register.whole:
         return [texts()["questions"]["whole"]]
     computable = report.auction is None or report.auction.deposit is not None

@@ -14,7 +14,7 @@ Value = str | int | float | date | None
 
 def read_from(house: House) -> dict[str, str | int | float]:
     """Dates are ISO strings, money is won, and a flag is "yes" or "no". What is not known is left out."""
-    papers = [
+    papers: list[dict[str, Value]] = [
         _lease(house.lease) if house.lease and not house.lease.blank else {},
         _register(house, house.register) if house.register else {},
         *map(_record, records.of_house(house)),
@@ -43,7 +43,13 @@ def _lease(lease: Lease) -> dict[str, Value]:
 
 
 def _record(record: Record) -> dict[str, Value]:
-    kind = "non_housing" if records.is_shop(record) else "multi_household" if records.has_one_owner(record) else None
+    kind = (
+        "non_housing"
+        if records.is_shop(record)
+        else "multi_household"
+        if records.has_one_owner(record)
+        else None
+    )
     return {
         "property": kind,
         "auction": "yes" if record.at_auction else None,

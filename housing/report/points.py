@@ -9,9 +9,9 @@ from housing.register.compare import compare, describe
 from housing.register.fields import squeeze
 from housing.register.model import Register
 from housing.report.addresses import same_address
-from housing.report.records import record_points
 from housing.report.auction import burden, is_shared_house, is_tenants_own
 from housing.report.model import LEVELS, House, Point
+from housing.report.records import record_points
 from housing.report.stated import differences
 from housing.report.texts import point, texts
 from korean.dates import add_months, format_date
@@ -92,9 +92,7 @@ def _building(house: House, register: Register) -> Iterator[Point]:
     for mark in register.marks:
         yield point(mark, "갑구" if mark == "민간임대주택" else "표제부")
     if house.land and house.land.owners and house.land.owners != register.owners:
-        yield point(
-            "land_owner", "토지 등기부", owners=", ".join(owner.label for owner in house.land.owners)
-        )
+        yield point("land_owner", "토지 등기부", owners=", ".join(owner.label for owner in house.land.owners))
 
 
 def _ownership(house: House, register: Register) -> Iterator[Point]:
@@ -137,9 +135,7 @@ def _copy(house: House, register: Register) -> Iterator[Point]:
     if register.issued is None:
         yield point("undated")
     elif (days := (house.today - register.issued).days) > OLD_AFTER_DAYS or days < 0:
-        yield point(
-            "old" if days > 0 else "future", "열람일시", date=format_date(register.issued), days=days
-        )
+        yield point("old" if days > 0 else "future", "열람일시", date=format_date(register.issued), days=days)
     if register.current_only:
         yield point("current_only")
     if house.earlier and (

@@ -49,8 +49,12 @@ def tenants_ahead(house: House, record: Record) -> list[Tenancy]:
 
 
 def deposits_ahead(house: House) -> int | None:
-    """None unless a list gives every amount. In a unit of its own, a listed tenant is the one who is leaving."""
-    if house.register and house.register.category == "집합건물" and "다가구" not in (house.register.use or ""):
+    """None unless a list gives every amount. In a unit of its own, the listed tenant is leaving."""
+    if (
+        house.register
+        and house.register.category == "집합건물"
+        and "다가구" not in (house.register.use or "")
+    ):
         return None
     lists = [r for r in of_house(house) if r.kind == "fixed_dates" and r.tenancies is not None]
     rows = tenants_ahead(house, lists[-1]) if lists else None
@@ -64,7 +68,11 @@ def _total(rows: list[Tenancy]) -> int:
 def _is_own(house: House, row: Tenancy) -> bool:
     lease = house.lease
     if lease and row.start and row.start == lease.start and row.deposit == lease.deposit:
-        return not row.unit or "호" not in (lease.address or "") or bool(re.search(rf"(?<!\d){row.unit}", lease.address or ""))
+        return (
+            not row.unit
+            or "호" not in (lease.address or "")
+            or bool(re.search(rf"(?<!\d){row.unit}", lease.address or ""))
+        )
     return bool(house.moved_in and row.since == house.moved_in and row.deposit in (None, house.deposit))
 
 
@@ -82,7 +90,12 @@ def record_points(house: House) -> Iterator[Point]:
                 yield point("households", where, count=len(rows))
             else:
                 total = format_won(_total(rows)) + ("" if all(row.deposit for row in rows) else " 이상")
-                yield point("earlier_tenants", where, count=len(rows), total=total if _total(rows) else "확인되지 않은 금액")
+                yield point(
+                    "earlier_tenants",
+                    where,
+                    count=len(rows),
+                    total=total if _total(rows) else "확인되지 않은 금액",
+                )
 
 
 def _ledger_points(record: Record) -> Iterator[Point]:
@@ -97,21 +110,34 @@ def _ledger_points(record: Record) -> Iterator[Point]:
 
 
 def _auction_points(house: House, record: Record) -> Iterator[Point]:
-    yield point("경매개시결정" if record.case_number or record.kind == "sale_specification" else "공매공고", name(record))
+    yield point(
+        "경매개시결정" if record.case_number or record.kind == "sale_specification" else "공매공고",
+        name(record),
+    )
     if day := record.demand_deadline:
         left = (day - house.today).days
         key = "deadline_passed" if left < 0 else "deadline"
-        yield point(key, name(record), date=format_date(day), left=f"{left}일 남았습니다" if left else "오늘입니다")
+        yield point(
+            key, name(record), date=format_date(day), left=f"{left}일 남았습니다" if left else "오늘입니다"
+        )
 
 
 def view(record: Record) -> RecordView:
-    days = {"배당요구 종기": record.demand_deadline, "매각기일": record.sale_date, "최선순위 설정일": record.first_security}
+    days = {
+        "배당요구 종기": record.demand_deadline,
+        "매각기일": record.sale_date,
+        "최선순위 설정일": record.first_security,
+    }
     form = "구분된 집합건물(호실마다 소유자가 따로 있음)" if record.divided else "건물 전체가 하나의 등기"
     facts = {
         "주소": record.address,
         "용도": ", ".join(record.uses),
         "건물 구분": form if record.uses else None,
-        "위반건축물": None if record.violation is None else "표시 있음" if record.violation else "표시를 찾지 못함",
+        "위반건축물": None
+        if record.violation is None
+        else "표시 있음"
+        if record.violation
+        else "표시를 찾지 못함",
         "사건번호": record.case_number,
         **{label: format_date(day) for label, day in days.items() if day},
         "세입자": "없다고 적혀 있음" if record.tenancies == [] else None,
@@ -126,5 +152,9 @@ def view(record: Record) -> RecordView:
 
 
 def _row(row: Tenancy) -> str:
-    parts = [row.unit, row.deposit and f"보증금 {format_won(row.deposit)}", row.since and f"{format_date(row.since)}부터"]
+    parts = [
+        row.unit,
+        row.deposit and f"보증금 {format_won(row.deposit)}",
+        row.since and f"{format_date(row.since)}부터",
+    ]
     return ", ".join(part for part in parts if isinstance(part, str)) or "읽지 못함"

@@ -12,7 +12,9 @@ def texts() -> dict[str, Any]:
 
 def point(key: str, where: str = "", **values: object) -> Point:
     level, title, detail = texts()["points"][key]
-    return Point(id=key, level=level, title=title.format(**values), where=where, detail=detail.format(**values))
+    return Point(
+        id=key, level=level, title=title.format(**values), where=where, detail=detail.format(**values)
+    )
 
 
 def say(key: str, **values: object) -> str:

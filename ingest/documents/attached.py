@@ -14,9 +14,8 @@ _VALUE_BONUS = 0.4
 
 
 def _document(file: Attachment) -> Document:
-    return Document(
-        key=file.id, name=file.name, pages=[Page(n, text) for n, text in enumerate(file.pages, 1)]
-    )
+    pages = [Page(n, text, ocr=n in file.scanned) for n, text in enumerate(file.pages, 1)]
+    return Document(key=file.id, name=file.name, pages=pages)
 
 
 def search(files: Sequence[Attachment], query: str, top_k: int) -> list[Evidence]:

@@ -11,7 +11,7 @@ from pathlib import Path, PurePath
 
 from core.errors import InputError, JipsabuError
 from ingest.readers import limits
-from ingest.readers.archives import check_zip
+from ingest.readers.archives import holds_pictures, mixed_archive
 from ingest.readers.page import Budget, Page
 
 __all__ = ["IMAGE_SIGNATURE", "SUFFIXES", "Budget", "Page", "load", "read", "read_bytes"]
@@ -32,7 +32,9 @@ _READERS = {
 }
 _BY_SUFFIX = {suffix: reader for reader, suffixes in _READERS.items() for suffix in suffixes.split()}
 SUFFIXES = frozenset(_BY_SUFFIX)
-IMAGE_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP", re.DOTALL)
+IMAGE_SIGNATURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|II\*\x00|MM\x00\*|RIFF....WEBP|....ftyp(?:he[iv]|m[is]f1)", re.DOTALL
+)
 _ZIP_PARTS = {"word/document.xml": ".docx", "xl/workbook.xml": ".xlsx", "Contents/section0.xml": ".hwpx"}
 _OLE = b"\xd0\xcf\x11\xe0"
 _UNSEEN = re.compile(
@@ -93,12 +95,13 @@ def _format(name: str, data: bytes) -> str:
     suffix = PurePath(name.strip()).suffix.lower()
     if data[:1024].lstrip().startswith(b"%PDF-"):
         return ".pdf"
-    if IMAGE_SIGNATURE.match(data):
+    if IMAGE_SIGNATURE.match(data) or holds_pictures(data):
         return ".png"
     if data.startswith(b"PK\x03\x04"):
-        check_zip(data)
         parts = zipfile.ZipFile(io.BytesIO(data)).namelist()
         suffix = next((kind for part, kind in _ZIP_PARTS.items() if part in parts), suffix)
+        if suffix == ".zip":
+            raise mixed_archive()
     if data.startswith(_OLE):
         if "EncryptedPackage".encode("utf-16-le") in data:
             raise limits.encrypted()

@@ -40,12 +40,14 @@ def check_zip(file: bytes | Path) -> None:
 
 def _contents(archive: zipfile.ZipFile) -> list[str]:
     """In the order of the numbers in their names, without what macOS and Windows add."""
-    names = (name for name in archive.namelist() if not re.search(r"/$|(?:^|/)(?:\.|__MACOSX|Thumbs\.db)", name))
+    names = (
+        name for name in archive.namelist() if not re.search(r"/$|(?:^|/)(?:\.|__MACOSX|Thumbs\.db)", name)
+    )
     return sorted(names, key=lambda name: re.sub(r"\d+", lambda number: number[0].zfill(12), name))
 
 
 def holds_pictures(data: bytes) -> bool:
-    """Whether the file is a ZIP of photos and nothing else."""
+    """Whether the file is a ZIP of photos and nothing else. Any ZIP is checked first."""
     if not data.startswith(b"PK\x03\x04"):
         return False
     check_zip(data)
@@ -62,4 +64,6 @@ def pictures(data: bytes) -> list[bytes]:
 
 
 def mixed_archive() -> InputError:
-    return InputError("ZIP은 한 서류를 찍은 사진만 들어 있을 때 읽을 수 있습니다. 압축을 풀고 파일을 하나씩 올려 주세요.")
+    return InputError(
+        "ZIP은 한 서류를 찍은 사진만 들어 있을 때 읽을 수 있습니다. 압축을 풀고 파일을 하나씩 올려 주세요."
+    )

@@ -3,7 +3,7 @@
 import io
 import re
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from PIL import Image, ImageOps
@@ -15,7 +15,7 @@ from ingest.readers.page import Budget, Page
 LONG_SIDE = 3500
 """A4 at 300 dpi."""
 _SMALL_SIDE, _TALLEST = 1200, 16_000
-_HEIC = re.compile(rb"....ftyp(?:hei[cmsx]|hev[cx]|m[is]f1)", re.DOTALL)
+_HEIC = re.compile(rb"....ftyp(?:he[iv]|m[is]f1)", re.DOTALL)
 
 
 def _refuse_heic(data: bytes) -> None:
@@ -70,7 +70,8 @@ def _pages(file: bytes | Path) -> list[tuple[bytes | Path, int]]:
     """Each page's file and frame. A ZIP of photos is one document."""
     pages: list[tuple[bytes | Path, int]] = []
     zipped = archives.pictures(file) if isinstance(file, bytes) and archives.holds_pictures(file) else []
-    for picture in zipped or [file]:
+    files: Sequence[bytes | Path] = zipped or [file]
+    for picture in files:
         with _open(picture) as image:
             pages += [(picture, number) for number in range(1, _count(image) + 1)]
     return pages

@@ -54,7 +54,7 @@ class Upload(BaseModel):
     name: str
     added: str
     pages: int
-    kind: str | None = Field(description="`register` or `lease`, when it was read as one.")
+    kind: str | None = Field(description="`register`, `lease` or another paper of a house check.")
 
 
 class Memory(BaseModel):

@@ -1,4 +1,5 @@
 import json
+from datetime import date
 
 import pytest
 from hypothesis import given, settings
@@ -12,6 +13,8 @@ from housing.files.reading import read_file, read_pasted
 from housing.register.model import Cell, Line
 from housing.register.reader import read_lines, read_text
 from housing.register.spelling import respell
+from housing.report.build import build_report
+from housing.report.model import House
 from tests import needs
 
 TYPED = [*(f"{n:02}.pdf" for n in range(1, 13)), "03_paste.txt", "04_paste.txt"]
@@ -255,3 +258,35 @@ def test_a_pending_entry_and_a_closed_record_are_noticed():
     text = Printer(History(6, steps=2), 6).paste(by_cell=False)
     assert "처리중" in read_text(f"신청사건 처리중\n{text}")[0].marks
     assert not read_text(text.replace("말소사항 포함", "폐쇄사항"))[0].whole
+
+
+def test_a_summary_alone_reports_what_it_lists():
+    text = (
+        "주요 등기사항 요약 (참고용)\n고유번호 1942-2009-000417\n1. 소유지분현황 ( 갑구 )\n"
+        "문해든 (소유자) 770315-******* 단독소유 김해시 1\n2. 소유지분을 제외한 소유권에 관한 사항 ( 갑구 )\n"
+        "순위번호 등기목적 접수정보 주요등기사항 대상소유자\n4 압류 2025년1월2일 권리자 김해시 문해든\n제8호\n"
+        "3. (근)저당권 및 전세권 등 ( 을구 )\n2 전세권설정 2020년1월2일 전세금 금9,000,000원 문해든\n제5호\n"
+        "2-1 전세권변경 2022년1월3일 전세금 금9,400,000원 문해든\n제6호"
+    )
+    register = read_pasted(text).registers[0]
+    assert [(r.kind, r.amount, r.holder) for r in register.live] == [
+        ("압류", None, "김해시"),
+        ("전세권", 9_400_000, None),
+    ]
+    headline = build_report(House(date(2026, 12, 25), register=register)).headline
+    assert "압류" in headline[0] and "요약 쪽만" in headline[1]
+
+
+def test_struck_rows_of_a_picture_keep_their_places():
+    rows = [
+        OWNER,
+        ("그", "금기싸항등기", "", "", "양도할 수 없음"),
+        ("?", "1-1번금지사항등기\n말소", "", "", "2019년6월7일 등기"),
+        ("31", "근지당권설정", "2020년5월6잉", "", "재권최고역금5.000.000원"),
+    ]
+    lines = [respell(Line(cells=[Cell.of(text) for text in row], ocr=True)) for row in rows]
+    register = read_lines([Line(cells=[Cell.of("【 갑 구 】")]), *lines])
+    assert [(right.rank, right.kind) for right in register.cancelled] == [("1-1", "금지사항")]
+    assert [(r.rank, r.kind, r.amount, r.date.day) for r in register.live] == [
+        ("3", "근저당권", 5_000_000, 6)
+    ]

@@ -4,7 +4,15 @@ import { byId, onClick } from "./controls.js";
 import { base, call, explain } from "./requests.js";
 
 const limits = byId("composer").dataset;
-const KINDS = { register: "등기부", lease: "계약서" };
+const KINDS = {
+  register: "등기부",
+  lease: "계약서",
+  building_ledger: "건축물대장",
+  fixed_dates: "확정일자 부여현황",
+  households: "전입세대확인서",
+  sale_specification: "매각물건명세서",
+  auction_notice: "경매·공매 통지서",
+};
 /** Each chip's upload, which settles to its id, or to null if it failed. */
 const waiting = new Map();
 
