@@ -126,10 +126,9 @@ def test_borrowed_words_and_other_subjects_are_declined(ask, question):
 
 
 def test_an_article_is_quoted_when_no_guide_fits(ask_synced):
-    answer = ask_synced("전세권의 존속기간은 몇 년까지예요?")
-    assert [source.get("article") for source in answer["sources"]] == ["제312조"] and "10년" in summary_of(
-        answer
-    )
+    answer = ask_synced("전세권의 목적물이 불가항력으로 멸실되면?")
+    assert [source.get("article") for source in answer["sources"]] == ["제314조"]
+    assert "소멸한다" in summary_of(answer)
 
 
 def test_documents_answer_or_add_with_file_and_page(settings, ask, tmp_path):
