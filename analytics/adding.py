@@ -13,7 +13,7 @@ from analytics.dialects import from_clause, quote, with_clause
 from analytics.registry import Database
 from analytics.table_files import Sheet
 from core.errors import InputError, JipsabuError, StorageError
-from core.privacy import mask
+from core.privacy import column_mask, mask
 from core.settings import Settings
 
 
@@ -66,18 +66,33 @@ def _column_type(values: Sequence[Any]) -> str:
     return "TEXT" if not kinds or kinds - {int, float, bool} else "REAL" if float in kinds else "INTEGER"
 
 
+def _without_identifiers(sheet: Sheet) -> list[list[Any]]:
+    """A column of identifiers is numbered, so that counting and grouping by it still come out right."""
+    labels = [column_mask(name) for name in sheet.columns]
+    numbers: dict[tuple[str, str], int] = {}
+
+    def masked(label: str | None, value: Any) -> Any:
+        digits = label and "".join(filter(str.isdigit, str(value).removesuffix(".0")))
+        if label and digits and len(digits) >= 6:
+            return f"{label} #{numbers.setdefault((label, digits), len(numbers) + 1)}"
+        return mask(value) if isinstance(value, str) else value
+
+    return [[masked(label, value) for label, value in zip(labels, row, strict=True)] for row in sheet.rows]
+
+
 def _store(settings: Settings, name: str, sheets: Mapping[str, Sheet]) -> Database:
     path = registry.path_of(settings, name, "tables.sqlite")
     try:
         with registry.writing(settings, path) as scratch, closing(sqlite3.connect(scratch)) as db, db:
-            for table, (columns, rows) in sheets.items():
+            for table, sheet in sheets.items():
+                columns, rows = sheet.columns, _without_identifiers(sheet)
                 typed = (
                     f"{quote(c)} {_column_type([row[i] for row in rows])}" for i, c in enumerate(columns)
                 )
                 db.execute(f"CREATE TABLE {quote(table)} ({', '.join(typed)})")
                 db.executemany(
                     f"INSERT INTO {quote(table)} VALUES ({', '.join('?' * len(columns))})",
-                    ([mask(value) if isinstance(value, str) else value for value in row] for row in rows),
+                    rows,
                 )
     except sqlite3.Error as error:
         raise StorageError(f"표를 저장할 수 없습니다({error}). 표 이름과 빈 공간을 확인해 주세요.") from error

@@ -1,6 +1,7 @@
 """The second read-only guard: connections that cannot write, with a time limit and a row cap."""
 
 import math
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -18,7 +19,7 @@ from analytics import guard, samples
 from analytics.registry import Database
 from core.errors import InputError, ServiceError, SetupError
 from core.evidence import Table
-from core.privacy import mask
+from core.privacy import column_mask, mask
 
 ROW_CAP = 1000
 MAX_CELL_CHARS = 2000
@@ -63,7 +64,7 @@ def _engine(dialect: str, location: str) -> Engine:
     try:
         return create_engine(url, poolclass=NullPool, connect_args={"connect_timeout": 5})
     except ImportError:
-        raise SetupError("PostgreSQL needs its driver: pip install 'jipsabu[postgres]'") from None
+        raise SetupError("PostgreSQL needs its driver: pip install '.[postgres]'") from None
 
 
 def _cause(error: DBAPIError, database: Database) -> str:
@@ -118,6 +119,18 @@ def _plain(value: Any) -> Any:
     return mask(text if len(text) <= MAX_CELL_CHARS else text[:MAX_CELL_CHARS] + "…")
 
 
+def _hidden(value: Any, label: str | None, named: str | None) -> Any:
+    """`label` is for a column of identifiers, and `named` for any column of a query that reads one."""
+    if not (label or named):
+        return value
+    digits = re.sub(r"\.0$|[- ]", "", str(value))
+    if not digits.isdecimal():
+        return value
+    if label and len(digits) >= 6:
+        return label
+    return named if named and len(digits) >= 10 and not digits.endswith("000") else value
+
+
 def execute(database: Database, sql: str, cap: int = ROW_CAP) -> Table:
     """Run `sql` under the connection's guard alone. SQL from outside goes through `run`."""
     with connect(database) as connection:
@@ -132,9 +145,13 @@ def execute(database: Database, sql: str, cap: int = ROW_CAP) -> Table:
         options = {"stream_results": True, "no_parameters": True}
         with connection.exec_driver_sql(sql, execution_options=options) as result:
             columns, rows = list(result.keys()), result.fetchmany(cap + 1)
-    return Table(
-        columns=columns, rows=[[_plain(v) for v in row] for row in rows[:cap]], truncated=len(rows) > cap
-    )
+    labels = [column_mask(name) for name in columns]
+    named = next(filter(None, map(column_mask, re.findall(r"\w+", sql))), None)
+    shown_rows = [
+        [_hidden(_plain(value), label, named) for value, label in zip(row, labels, strict=True)]
+        for row in rows[:cap]
+    ]
+    return Table(columns=columns, rows=shown_rows, truncated=len(rows) > cap)
 
 
 def run(database: Database, sql: str, cap: int = ROW_CAP) -> Table:

@@ -39,7 +39,7 @@ def refusal(question: str) -> str | None:
 def inspect(draft: Draft, evidence: Sequence[Evidence]) -> list[Finding]:
     rules = beside(__file__)
     fired = {rule["name"]: rule for _, rule in _breaches(draft, evidence)}
-    if _without_personal_data(draft) != draft.text:
+    if _without_personal_data(draft, evidence) != draft.text:
         fired["privacy"] = rules["privacy"]
     if _without_strange_links(draft, draft.text, evidence) != draft.text:
         fired["links"] = rules["links"]
@@ -55,7 +55,7 @@ def repair(draft: Draft, evidence: Sequence[Evidence]) -> str:
         text = text[: match.start()] + (marker[0] if marker else "") + instead + text[match.end() :]
     text = re.sub(r"(?m)^\s*[-*]\s*$\n?", "", text) if text != draft.text else text
     return _without_strange_links(
-        draft, _without_personal_data(draft.model_copy(update={"text": text})), evidence
+        draft, _without_personal_data(draft.model_copy(update={"text": text}), evidence), evidence
     )
 
 
@@ -78,8 +78,10 @@ def _breaches(draft: Draft, evidence: Sequence[Evidence]) -> Iterator[tuple[re.M
                 break
 
 
-def _without_personal_data(draft: Draft) -> str:
-    return re.sub(beside(__file__)["privacy"]["phone"], "[전화번호]", mask(draft.text))
+def _without_personal_data(draft: Draft, evidence: Sequence[Evidence]) -> str:
+    """An account that a document gives is the operator's own: a user's is masked before it is evidence."""
+    published = "\n".join(item.text for item in (*evidence, *(draft.uses or [])))
+    return re.sub(beside(__file__)["privacy"]["phone"], "[전화번호]", mask(draft.text, published=published))
 
 
 def _without_strange_links(draft: Draft, text: str, evidence: Sequence[Evidence]) -> str:

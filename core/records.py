@@ -1,11 +1,12 @@
 """Per-user records in the LangGraph store. Every value is masked and carries its format."""
 
 import hashlib
+from collections.abc import Callable
 from typing import TYPE_CHECKING
 
 from core.errors import StorageError
 from core.evidence import Json
-from core.privacy import mask_json
+from core.privacy import mask, mask_json, mask_secrets
 
 if TYPE_CHECKING:
     from langgraph.store.base import BaseStore
@@ -13,6 +14,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 _PAGE = 500
 Namespace = tuple[str, ...]
+TICKETS = ("tickets",)
 
 
 def user_space(user_id: str, *kind: str) -> Namespace:
@@ -24,8 +26,13 @@ def user_space(user_id: str, *kind: str) -> Namespace:
     return ("users", hashlib.sha256(user_id.encode()).hexdigest()[:32], *kind)
 
 
+def rule_for(space: Namespace) -> Callable[[str], str]:
+    """A ticket also holds what the operator and the manual said. Its user's lines come masked."""
+    return mask_secrets if space == TICKETS else mask
+
+
 def write(store: "BaseStore", space: Namespace, key: str, value: Json) -> None:
-    store.put(space, key, {**mask_json(value), "format": FORMAT})
+    store.put(space, key, {**mask_json(value, rule_for(space)), "format": FORMAT})
 
 
 def read(store: "BaseStore", space: Namespace, key: str) -> Json | None:

@@ -17,7 +17,7 @@ OPERATOR = "operator"
 MAX_LINES = 200
 Reason = Literal["requested", "no_answer", "failed_check"]
 
-_TICKETS = ("tickets",)
+_TICKETS = records.TICKETS
 _REASONS = {"requested": "상담원 요청", "no_answer": "근거를 찾지 못함", "failed_check": "답변 검증 실패"}
 _URGENCIES = ("낮음", "보통", "높음", "긴급")
 

@@ -9,7 +9,7 @@ from typing import Any, Self
 from langchain_core.messages import BaseMessage, HumanMessage, convert_to_messages
 
 from core.errors import InputError
-from core.privacy import mask
+from core.privacy import mask, mask_after
 from core.settings import MAX_QUESTION_CHARS
 from graph import blocks
 from graph.callers import MAX_ID_CHARS
@@ -32,8 +32,14 @@ class Request:
     """The caller's messages before the question."""
 
     def apart_from(self, known: Sequence[BaseMessage]) -> Self:
-        """Without an id that the thread already has, which would overwrite that message."""
-        return replace(self, message_id=None) if any(m.id == self.message_id for m in known) else self
+        """Without an id that would overwrite a message, or the rest of a number that the last one began."""
+        is_taken = any(m.id == self.message_id for m in known)
+        earlier = next((str(m.text) for m in reversed(known) if isinstance(m, HumanMessage)), "")
+        return replace(
+            self,
+            message_id=None if is_taken else self.message_id,
+            question=mask_after(earlier, self.question),
+        )
 
     def message(self, attach: Callable[[blocks.File], str]) -> HumanMessage:
         """The question as the thread holds it: its words, and the ids of its files."""

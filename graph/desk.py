@@ -11,7 +11,7 @@ from langgraph.store.base import BaseStore
 
 from core import sessions, tickets
 from core.errors import InputError
-from core.privacy import mask
+from core.privacy import mask_secrets
 from core.settings import MAX_QUESTION_CHARS
 from core.state import State
 from core.storage.locks import held
@@ -46,7 +46,7 @@ def reply(graph: GuardedGraph, ticket_id: str, text: str) -> Ticket:
     """Add a person's message to the ticket's conversation."""
     if len(text) > MAX_QUESTION_CHARS:
         raise InputError(f"답변이 너무 깁니다. {MAX_QUESTION_CHARS:,}자 이내로 나누어 보내 주세요.")
-    if not (text := mask(cleaned(text))):
+    if not (text := mask_secrets(cleaned(text))):
         raise InputError("답변이 비어 있습니다. 보낼 내용을 적어 주세요.")
     with _editing(graph, ticket_id) as found:
         if found.status == "closed":

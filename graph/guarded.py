@@ -16,6 +16,7 @@ from langgraph.types import Command, StateSnapshot, StateUpdate
 from core import attachments, sessions
 from core.context import Context
 from core.errors import InputError
+from core.privacy import may_continue
 from core.reasoning import Turn
 from core.services import Services
 from core.settings import Settings
@@ -133,7 +134,8 @@ class GuardedGraph(DiscreetGraph):
         return caller, {**config, "configurable": configurable, "recursion_limit": _RECURSION_LIMIT}
 
     def _may_clash(self, request: Request, config: RunnableConfig) -> bool:
-        return bool(request.message_id and self.checkpointer and not _is_nested(config))
+        depends = request.message_id or may_continue(request.question)
+        return bool(depends and self.checkpointer and not _is_nested(config))
 
     def _enter(
         self, caller: Caller, given: Request | Command[Any] | None, config: RunnableConfig, options: Any

@@ -23,7 +23,7 @@ from starlette.types import Receive, Scope, Send
 from core import attachments, memory
 from core.errors import InputError, JipsabuError, field_problems
 from core.evidence import Json, ToolResult
-from core.privacy import mask_json
+from core.privacy import mask, mask_json
 from core.profile import Profile
 from core.reasoning import Args
 from core.sessions import LOCAL_USER
@@ -103,7 +103,7 @@ async def _run_tool(graph: GuardedGraph, user: str, name: str, given: Json) -> t
     offered = (await anyio.to_thread.run_sync(_catalogue, graph.settings)).get(name)
     if offered is None:
         raise InputError(f"'{name[:40]}' 도구는 없습니다. tools/list에서 이름을 확인해 주세요.")
-    args = mask_json({key: value for key, value in given.items() if key != "profile"})
+    args = mask_json({key: value for key, value in given.items() if key != "profile"}, mask)
     profile = _profile_for(offered, given.get("profile"), args.get("collection"))
 
     def run() -> ToolResult:

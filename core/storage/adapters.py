@@ -16,14 +16,16 @@ from langgraph.checkpoint.base import (
 from langgraph.store.base import Op, PutOp
 from pydantic import BaseModel
 
-from core.privacy import mask, mask_json
+from core.privacy import mask, mask_json, mask_secrets
+from core.records import rule_for
 
 
 def masked(value: Any) -> Any:
     """A channel's value with identifiers masked, whatever route it came in by."""
     if isinstance(value, BaseMessage):
+        rule = mask if value.type == "human" else mask_secrets
         fields = ("content", "additional_kwargs", "response_metadata")
-        return value.model_copy(update={name: mask_json(getattr(value, name)) for name in fields})
+        return value.model_copy(update={name: mask_json(getattr(value, name), rule) for name in fields})
     if isinstance(value, BaseModel):
         return mask_json(value.model_dump(mode="json"))
     if isinstance(value, BaseException):
@@ -32,12 +34,15 @@ def masked(value: Any) -> Any:
         return {key: masked(item) for key, item in value.items()}
     if isinstance(value, list):
         return [masked(item) for item in value]
-    return mask(value) if isinstance(value, str) else value
+    return mask_secrets(value) if isinstance(value, str) else value
 
 
 def masked_ops(ops: Iterable[Op]) -> list[Op]:
     return [
-        op._replace(value=mask_json(op.value)) if isinstance(op, PutOp) and op.value else op for op in ops
+        op._replace(value=mask_json(op.value, rule_for(op.namespace)))
+        if isinstance(op, PutOp) and op.value
+        else op
+        for op in ops
     ]
 
 

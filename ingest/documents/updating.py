@@ -9,7 +9,7 @@ from itertools import count
 
 from core.errors import InputError
 from core.files import decode
-from core.privacy import mask
+from core.privacy import mask, mask_secrets
 from ingest import readers
 from ingest.documents.embeddings import embedder
 from ingest.documents.shelf import Document, Shelf
@@ -38,12 +38,15 @@ class Report:
         return ", ".join([*counts, f"실패 {len(self.failed)}개"])
 
 
-def _masked(page: Page) -> Page:
+def _masked(page: Page, collection: str) -> Page:
+    # The support manual gives out the company's own account. Other documents may hold a person's.
+    rule = mask_secrets if collection == "support" else mask
+
     def joined(match: re.Match[str]) -> str:
         whole = "".join(match[0].split())
-        return match[0] if mask(whole) == whole else mask(whole)
+        return match[0] if rule(whole) == whole else rule(whole)
 
-    text = mask(_BROKEN_NUMBER.sub(joined, page.text) if "-" in page.text else page.text)
+    text = rule(_BROKEN_NUMBER.sub(joined, page.text) if "-" in page.text else page.text)
     return replace(page, text=text, question=page.question and text.partition("\n")[0])
 
 
@@ -102,7 +105,10 @@ class Update:
             if old and is_whole and new.digest == old.digest:
                 new.pages, new.added = old.pages, old.added
             elif not _is_guide(file_name, data):
-                new.pages = [_masked(page) for page in readers.read_bytes(file_name, data, budget)]
+                new.pages = [
+                    _masked(page, self.shelf.collection)
+                    for page in readers.read_bytes(file_name, data, budget)
+                ]
         except InputError as error:
             self.report.failed[new.name] = new.problem = str(error)
             if new.root:  # What a folder's file used to say is no longer true; an outage changes nothing.

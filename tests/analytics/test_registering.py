@@ -83,7 +83,7 @@ def test_a_workbook_gives_a_table_per_sheet(settings):
         ("가", "2026-01-02", 10),
         ("가", "2026-01-03", 2.5),
     ]
-    assert plain(settings, "book", "SELECT 주민번호 FROM 인원") == [("[주민등록번호]",)]
+    assert plain(settings, "book", "SELECT 주민번호 FROM 인원") == [("[주민등록번호] #1",)]
     book.active.append(["나", datetime(2026, 1, 4), "=C2+C3"])
     book.save("book.xlsx")
     with pytest.raises(InputError, match="수식"):
