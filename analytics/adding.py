@@ -1,24 +1,28 @@
 """Registers a database, a table file or rows held in memory."""
 
 import sqlite3
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from analytics import catalogue, connection, drafting, registry, table_files
+from analytics import catalogue, connection, drafting, registry
 from analytics.catalogue import Catalogue
 from analytics.dialects import from_clause, quote, with_clause
 from analytics.registry import Database
-from analytics.table_files import Sheet
+from analytics.sheets import tables as sheet_tables
+from analytics.sheets.tables import Sheet
 from core.errors import InputError, JipsabuError, StorageError
 from core.privacy import column_mask, mask
 from core.settings import Settings
 
 
-def add(settings: Settings, name: str, source: str) -> Database:
-    """Register a SQLite file, a PostgreSQL URL, a CSV or an XLSX. A name in use is replaced."""
+def add(settings: Settings, name: str, source: str, tell: Callable[[str], object] = str) -> Database:
+    """Register a SQLite file, a PostgreSQL URL, a CSV or an XLSX. A name in use is replaced.
+
+    `tell` hears what was skipped or converted in a table file.
+    """
     name = registry.check_name(name)
     registry.find(settings, name)  # Refuses a record of a newer format before anything is written.
     if source == "sample" and name in registry.SAMPLES:
@@ -42,8 +46,15 @@ def add(settings: Settings, name: str, source: str) -> Database:
         raise InputError(f"{shown} 파일을 열 수 없습니다({error.strerror}). 경로를 확인해 주세요.") from None
     if is_sqlite:
         return _register(Database(settings, name, "sqlite", str(path.resolve())))
-    sheets = table_files.read(path)
-    return _register(_store(settings, name, {name: sheets.popitem()[1]} if len(sheets) == 1 else sheets))
+    sheets = sheet_tables.read(path)
+    sheets = {name: sheets.popitem()[1]} if len(sheets) == 1 else sheets
+    units = {(table, column): unit for table, sheet in sheets.items() for column, unit in sheet.units.items()}
+    database = _register(_store(settings, name, sheets), units=units)
+    for table, sheet in sheets.items():
+        tell(f"{table}: {len(sheet.rows):,}행, {len(sheet.columns)}열을 읽었습니다.")
+        for note in sheet.notes:
+            tell(f"- {mask(note)}")
+    return database
 
 
 def add_rows(
@@ -121,7 +132,9 @@ def _fits(database: Database, path: Path) -> bool:
         return False
 
 
-def _register(database: Database, described: Catalogue | None = None) -> Database:
+def _register(
+    database: Database, described: Catalogue | None = None, units: drafting.Units | None = None
+) -> Database:
     """Keep an edited catalogue that still fits; else take a shipped one that fits, else draft one."""
     settings, name = database.settings, database.name
     own, drafted = (registry.path_of(settings, name, suffix) for suffix in ("toml", "toml.draft"))
@@ -136,7 +149,7 @@ def _register(database: Database, described: Catalogue | None = None) -> Databas
         if described is None and (known := next((p for p in shipped if _fits(database, p)), None)):
             text = known.read_text("utf-8")
         else:
-            text = catalogue.dumps(described or drafting.draft(database, tables))
+            text = catalogue.dumps(described or drafting.draft(database, tables, units or {}))
         if edited:
             own.replace(registry.path_of(settings, name, "toml.bak"))
         for suffix in ("toml", "toml.draft"):

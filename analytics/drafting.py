@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -17,6 +18,8 @@ from core.errors import InputError
 from core.wordlists import beside
 
 SAMPLED_ROWS, LISTED_VALUES = 2000, 40
+Units = Mapping[tuple[str, str], str]
+"""By table and column, where a file gave them."""
 
 
 @dataclass(frozen=True)
@@ -85,16 +88,16 @@ def _dated(name: str, kind: str, sql: str, values: list[Any], dialect: str) -> t
     return None
 
 
-def _measure(table: str, name: str, sql: str) -> Measure:
-    unit = re.search(r"\((.{1,4})\)$", name)
-    additive = _is("additive", name) and not _is("level", name)
+def _measure(table: str, name: str, sql: str, given: str) -> Measure:
+    unit = re.search(r"[(\[](?:단위 ?:? ?)?(.{1,4})[)\]]$", name)
+    additive = _is("additive", name) and not _is("level", name) and given != "%"
     return Measure(
         name=name.removesuffix(unit[0]).strip() or name if unit else name,
         table=table,
         sql=f"{'SUM' if additive else 'AVG'}({sql})",
         column=sql,
         words=[name, *_words(name)] if unit else _words(name),
-        unit=unit[1] if unit else "",
+        unit=given or (unit[1] if unit else ""),
         additive=additive,
     )
 
@@ -112,7 +115,7 @@ def _joins(table: str, relation: Relation, tables: dict[str, Relation]) -> dict[
     }
 
 
-def draft(database: Database, tables: dict[str, Relation]) -> Catalogue:
+def draft(database: Database, tables: dict[str, Relation], units: Units) -> Catalogue:
     """Guess each column's part from its name and its first rows."""
     samples = {}
     for table in tables:
@@ -146,7 +149,7 @@ def draft(database: Database, tables: dict[str, Relation]) -> Catalogue:
             if name in linked or surrogate or _is("private", name) or re.match("BLOB|BYTEA|JSON|ARRAY", kind):
                 continue
             if numeric and name not in relation.key and not _is("code", name):
-                measures.append(_measure(table, name, sql))
+                measures.append(_measure(table, name, sql, units.get((table, name), "")))
                 if (
                     measures[-1].unit
                     or len(distinct) > LISTED_VALUES

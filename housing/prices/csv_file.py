@@ -2,15 +2,17 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
+from statistics import median
 from typing import TypeVar
 
 from core.errors import InputError
 from housing.prices import deals, districts
 from housing.prices.deals import Deal, Kind
 from ingest.readers import delimited
+from korean.money import EOK, MAN, format_won
 
 T = TypeVar("T")
 _HEADER_LINES = 60
@@ -22,13 +24,22 @@ _KINDS: dict[str, Kind] = {
     "단독|다가구": "multi_household",
     "아파트": "apartment",
 }
+_TOTAL = re.compile(r"(.* )?([총합소] ?계|총합계|계|요약|평균|total)", re.IGNORECASE)
 _BLANK = {"", "-", "–", "—", "n/a", "na", "#n/a", "null", "none", "nan"}
+# Far beyond any reported home, and far short of what won under a 만원 heading comes to.
+_MOST_AMOUNT, _MOST_RENT, _LEAST_PRICE = 5000 * EOK, 2 * EOK, 50 * MAN
+_MEDIAN_PER_M2 = (3 * MAN, 2 * EOK)
+_IN_MAN = "금액은 만 원 단위여야 합니다(8억 2,500만 원은 82,500)."
 _SOURCE = "rt.molit.go.kr의 조건별 자료제공에서 CSV로 다시 내려받아 주세요."
 
 
 def read(text: str, name: str) -> list[Deal]:
+    return read_rows(_rows(text, name), name)
+
+
+def read_rows(numbered: Iterable[tuple[int, list[str]]], name: str) -> list[Deal]:
     """Every row, cancelled ones too. One bad row refuses the file: a median of the rest could mislead."""
-    rows = _rows(text, name)
+    rows = ((n, [" ".join(unicodedata.normalize("NFKC", c).split()) for c in row]) for n, row in numbered)
     preamble, header = _header(rows, name)
     _check_columns(header, preamble, name)
     kind = _kind(header, preamble, name)
@@ -36,7 +47,7 @@ def read(text: str, name: str) -> list[Deal]:
     for number, cells in rows:
         filled = [cell for cell in cells if cell]
         is_note = len(filled) <= 1 and not "".join(filled).isdigit()
-        if is_note or filled[0] in ("합계", "총계", "Total") or _headings(cells) == header:
+        if is_note or _TOTAL.fullmatch(filled[0]) or _headings(cells) == header:
             continue
         if {_PRICE, _DEPOSIT, _RENT, _CANCELLED, "건축년도"} & set(header[len(cells) :]):
             raise InputError(f"{name} {number}행이 중간에 끊겨 있습니다. {_SOURCE}")
@@ -44,9 +55,25 @@ def read(text: str, name: str) -> list[Deal]:
             raise InputError(f"{name} {number}행: 칸이 열 이름보다 많습니다. {_SOURCE}")
         row = {key: "" if cell.lower() in _BLANK else cell for key, cell in zip(header, cells, strict=False)}
         found.append(_deal(row, kind, f"{name} {number}행"))
+        _check_amounts(found[-1], f"{name} {number}행")
     if not found:
         raise InputError(f"{name}에 거래가 한 건도 없습니다. 지역과 기간을 넓혀 {_SOURCE}")
+    per_m2 = [
+        deal.amount / deal.area for deal in found if deal.trade != "monthly" and deal.area and deal.amount
+    ]
+    if len(per_m2) > 2 and not _MEDIAN_PER_M2[0] <= median(per_m2) <= _MEDIAN_PER_M2[1]:
+        usual = format_won(round(median(per_m2)))
+        raise InputError(
+            f"{name}: ㎡당 금액이 보통 {usual}이라 실제 거래로 보기 어렵습니다. {_IN_MAN} {_SOURCE}"
+        )
     return found
+
+
+def _check_amounts(deal: Deal, where: str) -> None:
+    too_low = deal.trade == "sale" and deal.amount < _LEAST_PRICE and not deal.cancelled
+    if too_low or deal.amount > _MOST_AMOUNT or deal.rent > _MOST_RENT:
+        odd = format_won(deal.rent if deal.rent > _MOST_RENT else deal.amount)
+        raise InputError(f"{where}: {odd}은 실제 거래로 보기 어렵습니다. {_IN_MAN} {_SOURCE}")
 
 
 def _headings(cells: list[str]) -> list[str]:
@@ -96,8 +123,7 @@ def _kind_in(text: str) -> Kind | None:
 
 def _rows(text: str, name: str) -> Iterator[tuple[int, list[str]]]:
     try:
-        for number, cells in delimited.rows(unicodedata.normalize("NFKC", text)):
-            yield number, [" ".join(cell.split()) for cell in cells]
+        yield from delimited.rows(text)
     except InputError as error:
         raise InputError(f"{name}: {error} {_SOURCE}") from None
 

@@ -21,7 +21,7 @@ def add(name: str, source: str) -> None:
     from analytics import adding, connection, facts
     from core.settings import Settings
 
-    database = adding.add(Settings.load(), name, source)
+    database = adding.add(Settings.load(), name, source, click.echo)
     click.echo(f"등록했습니다: {database.name} ({connection.shown(database)})\n{facts.offer(database)}")
     click.echo(f"카탈로그: {adding.editable_catalogue(database)}")
 

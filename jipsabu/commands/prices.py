@@ -9,7 +9,7 @@ import click
 from jipsabu import options
 
 if TYPE_CHECKING:
-    from housing.prices.deals import Kind
+    from housing.prices.deals import Deal, Kind
 
 _MAX_FILE_BYTES = 64 * 1024 * 1024
 _FETCH_SECONDS = 600
@@ -20,25 +20,42 @@ def command() -> None:
     """Load reported deals (실거래가) for price questions and the analyst."""
 
 
+def _read(file: Path) -> "list[Deal]":
+    from analytics.sheets import files
+    from core.errors import InputError
+    from core.files import decode
+    from housing.prices import csv_file
+
+    if file.stat().st_size > _MAX_FILE_BYTES:
+        raise InputError("64MB를 넘습니다. 기간을 나누어 내려받아 주세요.")
+    if file.suffix.lower() == ".xls":
+        raise InputError("옛 엑셀 형식(.xls)은 읽지 못합니다. CSV나 XLSX로 저장해 주세요.")
+    if file.suffix.lower() != ".xlsx":
+        return csv_file.read(decode(file.read_bytes()), file.name)
+    sheets = [
+        grid.rows for grid in files.workbook(file).values() if any("시군구" in row for row in grid.rows)
+    ]
+    return [deal for rows in sheets or [[]] for deal in csv_file.read_rows(enumerate(rows, 1), file.name)]
+
+
 @command.command()
 @click.argument("paths", nargs=-1, required=True, type=click.Path(exists=True, path_type=Path))
 def add(paths: tuple[Path, ...]) -> None:
-    """Add CSV files from rt.molit.go.kr, or folders of them. Overlapping files count each deal once."""
+    """Add CSV or XLSX files from rt.molit.go.kr, or folders of them. A deal in two files counts once."""
     from core.errors import InputError
-    from core.files import decode
     from core.settings import Settings
-    from housing.prices import csv_file
     from services.prices import store, table
 
     settings, failed = Settings.load(), False
-    files = [f for path in paths for f in (sorted(path.glob("*.[cC][sS][vV]")) if path.is_dir() else [path])]
+    inside = {p: [f for f in sorted(p.glob("[!~]*")) if f.suffix.lower() in (".csv", ".xlsx")] for p in paths}
+    files = [file for path in paths for file in (inside[path] if path.is_dir() else [path])]
     if not files:
-        raise InputError("폴더에 CSV 파일이 없습니다. rt.molit.go.kr에서 내려받은 파일을 지정해 주세요.")
+        raise InputError(
+            "폴더에 CSV나 XLSX 파일이 없습니다. rt.molit.go.kr에서 내려받은 파일을 지정해 주세요."
+        )
     for file in files:
         try:
-            if file.stat().st_size > _MAX_FILE_BYTES or file.suffix.lower() in (".xlsx", ".xls"):
-                raise InputError("64MB 이하의 CSV만 읽습니다. 기간을 나누어 CSV로 내려받아 주세요.")
-            deals = csv_file.read(decode(file.read_bytes()), file.name)
+            deals = _read(file)
         except (InputError, OSError) as error:
             click.echo(str(error) if file.name in str(error) else f"{file.name}: {error}", err=True)
             failed = True

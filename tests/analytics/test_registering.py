@@ -8,7 +8,8 @@ import openpyxl
 import pytest
 from click.testing import CliRunner
 
-from analytics import adding, registry, table_files
+from analytics import adding, registry
+from analytics.sheets import tables
 from core.errors import InputError, StorageError
 from jipsabu.cli import cli
 from tests.analytics.conftest import plain, talk
@@ -48,7 +49,7 @@ def saved(content, name="상담.csv"):
     ids=["cp949", "bom", "utf-16", "title and total", "semicolons", "spellings", "units row"],
 )
 def test_a_csv_reads_the_same_however_it_was_saved(content):
-    [sheet] = table_files.read(saved(content)).values()
+    [sheet] = tables.read(saved(content)).values()
     assert (sheet.columns, sheet.rows) == (["접수일", "상담유형", "지점", "수수료(원)", "우편번호"], ROWS)
 
 

@@ -3,6 +3,7 @@ import sqlite3
 from contextlib import closing
 from statistics import median
 
+import openpyxl
 import pytest
 from click.testing import CliRunner
 from hypothesis import given
@@ -51,6 +52,15 @@ def test_amounts_are_read_in_man_won_from_any_encoding(tmp_path, settings, encod
     assert "8억 2,500만 원" in result.evidence[0].text
 
 
+def test_a_workbook_is_read_as_its_csv_is(settings):
+    book = openpyxl.Workbook()
+    for row in csv.reader(sales(*three(80_000)).splitlines()):
+        book.active.append([int(cell) if cell.isdigit() else cell for cell in row])
+    book.save("a.xlsx")
+    assert "거래 3건" in CliRunner().invoke(cli, ["prices", "add", "."]).output
+    assert prices(settings, "관악구 신림동 10-2").data["price"] == 800_000_000
+
+
 def test_a_later_file_cancels_a_stored_sale(settings):
     load(settings, *three(80_000))
     load(settings, sale("80000", cancelled="20261201"))
@@ -74,6 +84,9 @@ def test_a_lot_that_a_spreadsheet_turned_into_a_date_is_restored():
         (sales(sale(), sale()[:-9]), "3행"),
         (sales(sale(month=202613)), "계약년월"),
         (sales(), "한 건도"),
+        (sales(sale("825,000,000")), "2행.*만 원 단위"),
+        (sales(sale("8")), "만 원 단위"),
+        (sales(*three(8_250_000)), "㎡당"),
         (sales(sale()).replace("해제사유발생일", "비고"), "해제사유발생일"),
         (sales(sale()).replace("(만원)", "(원)"), "거래금액"),
         ("실거래구분 : 분양/입주권(매매)\n" + sales(sale()), "만 읽을 수"),

@@ -1,0 +1,1 @@
+"""Spreadsheets as offices keep them, read into typed columns."""
