@@ -8,6 +8,8 @@ from housing.register.fields import AMOUNT_LABELS, RANK, kind_of, squeeze, terms
 from housing.register.model import Row, Section
 
 UNKNOWN = "미확인 등기"
+ADDITION = "부기"
+"""What a cancellation names when it ends a pledge, a change or a handing on, and not the right itself."""
 Does = Literal[
     "transfer", "rename", "correct", "enter", "mark", "change", "hand_on", "cancel", "unclear", "note"
 ]
@@ -39,15 +41,13 @@ def acts(section: Section, row: Row) -> list[Act]:
     shared = _SHARED_RANK.fullmatch(purpose)
     if shared and _moves(shared[1]) and not re.match(rf"{RANK}번소유권", purpose):
         trust = [Act("enter", "신탁")] if shared[2].endswith("신탁") else []
-        return [Act("transfer"), *trust, *(_cancels(shared[2]) if shared[2].endswith("말소") else [])]
+        ends = re.match(".*말소", shared[2])
+        return [Act("transfer"), *(_cancels(ends[0]) if ends else []), *trust]
     if purpose.endswith(("말소", "회복")):
         has_party = re.search(f"{AMOUNT_LABELS}|권리자(?!및)|채권자|권자", details) and not row.ruled
         return [*_cancels(purpose), *([Act("enter", UNKNOWN)] if has_party else [])]
     if section == "갑구" and "-" not in row.rank and _moves(purpose):
-        new_trust = re.search("신탁원부제|수탁자", details) and not re.search(
-            "경질|수탁자변경|합병", squeeze(row.cause.text)
-        )
-        return [Act("transfer"), *([Act("enter", "신탁")] if new_trust else [])]
+        return [Act("transfer"), *([Act("enter", "신탁")] if "신탁원부제" in details else [])]
     return [_single(section, row, purpose, details)]
 
 
@@ -75,6 +75,8 @@ def _cancels(purpose: str) -> list[Act]:
 def _cancelled_kind(words: str) -> str:
     if _moves(words) or "본등기" in words:
         return "소유권"
+    if re.search("질권|권부|권(?:일부)?이전|변경|경정", words) and "가등기" not in words:
+        return ADDITION
     return kind_of(words) or ""
 
 
@@ -95,13 +97,13 @@ def _single(section: Section, row: Row, purpose: str, details: str) -> Act:
         "소유권(?:보존|이전)?(?:경정|변경)|합유명의인|지분(?:경정|변경)", purpose
     ):
         return Act("correct")
-    if restriction := _restriction(purpose, details):
+    if section == "갑구" and (restriction := _restriction(purpose, details)):
         return restriction
     if "-" in row.rank:
         return _addition(section, purpose, details, has_amount=has_amount)
-    if re.search(terms()["neutral"], purpose) and not has_amount:
-        return Act("note")
     kind = kind_of(purpose)
+    if re.search(terms()["neutral"], purpose) and not has_amount and kind in (None, "신탁"):
+        return Act("note")
     if row.ocr and not kind:
         labelled = (k["kind"] for k in terms()["kinds"] if "amount" in k and re.search(k["amount"], details))
         kind = next(labelled, None)
@@ -110,9 +112,11 @@ def _single(section: Section, row: Row, purpose: str, details: str) -> Act:
 
 def _restriction(purpose: str, details: str) -> Act | None:
     """Limits on the owner share one heading in a summary, so the wording tells them apart."""
-    if not re.search("금지사항|약정|특약|임대주택", purpose) or re.search("변경|경정", purpose):
+    if not re.search("금지사항|약정|특약|임대주택", purpose) or re.search("변경|경정|가처분", purpose):
         return None
-    if "민간임대" in purpose + details:
+    if "금지사항" in purpose and "/" not in purpose:
+        return Act("enter", "금지사항")
+    if "임대주택" in purpose or "민간임대" in details:
         return Act("mark", "민간임대주택")
     if "분할" in purpose + details and "양도" not in details:
         return Act("note")
@@ -125,7 +129,9 @@ def _addition(section: Section, purpose: str, details: str, *, has_amount: bool)
     """A 부기 concerns the entry that it hangs from, so in 을구 it never adds a burden on the house."""
     if "공매공고" in purpose and section == "갑구":
         return Act("enter", "공매공고")
-    if re.search(terms()["on_a_right"], purpose):
+    if re.search(terms()["on_a_right"], purpose) or (
+        section == "을구" and kind_of(purpose) and "경" not in purpose
+    ):
         return Act("note")
     if not purpose:
         return (

@@ -79,10 +79,8 @@ def _fraction(whole: str, part: str) -> Fraction:
 
 def _acquired(row: Row) -> Shares:
     """Under a 가등기 only the 본등기 counts, which begins where an owner is first named."""
-    texts = [row.details.kept, row.details.text]
-    if completion(row):
-        texts = ["".join(re.split("(?=[소공]유자|수탁자)", text)[1:]) for text in texts]
-    return _gained(texts[0]) or _gained(texts[1])
+    text = row.details.text
+    return _gained("".join(re.split("(?=[소공]유자|수탁자)", text)[1:]) if completion(row) else text)
 
 
 def _gained(details: str) -> Shares:
@@ -90,8 +88,8 @@ def _gained(details: str) -> Shares:
     for found in re.finditer(rf"지\s*분\s*{SHARE}", details):
         if name := name_at(details[found.end() :]):
             gained[name] = gained.get(name, Fraction()) + _fraction(found[1], found[2])
-    sole = list(re.finditer(r"소\s*유\s*자|수\s*탁\s*자", details))
-    if not gained and sole and (name := name_at(details[sole[-1].end() :])):
+    sole = re.search(r"소\s*유\s*자|수\s*탁\s*자", details)
+    if not gained and sole and (name := name_at(details[sole.end() :])):
         gained[name] = Fraction(1)
     return gained
 

@@ -59,10 +59,11 @@ def read_lines(lines: Sequence[Line]) -> Register:
     register.summary_checked = "요약을구" in sheet.rows and not (mismatches or gaps)
     if not register.ocr and len(set(re.findall(r"고유번호(\d{4}-\d{4}-\d{6})", loose))) > 1:
         doubts.append("고유번호가 다른 등기부의 쪽이 섞여 있습니다.")
-    if (
-        not register.ocr
-        and len({squeeze(line) for line in sheet.loose if re.match(r"\[(집합)?건물\]", line)}) > 1
-    ):
+    # A long address wraps at another place in the summary.
+    places = [
+        squeeze(line).partition("고유번호")[0] for line in sheet.loose if re.match(r"\[(집합)?건물\]", line)
+    ]
+    if not register.ocr and not all(max(places, key=len).startswith(place) for place in places):
         doubts.append("주소가 다른 등기부의 쪽이 섞여 있습니다.")
     if not register.ocr and len(set(re.findall(r"열람일시:?(\d+년\d+월\d+일)", loose))) > 1:
         doubts.append("열람한 날짜가 다른 쪽이 섞여 있습니다.")

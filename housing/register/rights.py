@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
 
-from housing.register.acts import UNKNOWN, Act, acts, completion
+from housing.register.acts import ADDITION, UNKNOWN, Act, acts, completion
 from housing.register.fields import DATE, amount_label, find_amount, find_date, find_holder, squeeze
 from housing.register.model import Right, Row, Section
 
@@ -34,17 +34,18 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
     shows_strikes = any(row.struck for row in rows) and not any(row.ocr for row in rows)
     standing = [(row, act) for row, act in entries if not (row.struck or _named(row, ended))]
     ledger.marks = [act.kind for _, act in standing if act.does == "mark"]
+    deeds = {row.rank for row, act in entries if act.does == "transfer"}
     for row, act in entries:
         named = _named(row, ended)
-        if section == "갑구" and act.does in ("transfer", "rename", "correct"):
+        if row.main in deeds and act.does in ("transfer", "rename", "correct"):
             if act.does == "transfer":
                 _check_transfer(row, named, ledger)
-            if not (row.struck or named & {"소유권", ""}):
+            if not (row.struck or named & {"소유권", ADDITION, ""}):
                 ledger.transfers.append((row, act))
         if act.does != "enter":
             continue
         # Struck words are the hardest to recognise, so the cancelling row knows better.
-        kind = max(named - {"소유권", "신탁"}, default="") if row.ocr and act.kind != "신탁" else ""
+        kind = max(named - {"소유권", "신탁", ADDITION}, default="") if row.ocr and act.kind != "신탁" else ""
         right = _right(section, row, kind or act.kind)
         if _is_cancelled(right, row, named, ledger, shows_strikes=shows_strikes):
             ledger.cancelled.append(right)
@@ -54,7 +55,24 @@ def settle(section: Section, rows: Sequence[Row], *, current_only: bool) -> Ledg
     for row, act in standing:
         if act.does == "change" and not current_only and not any(act.target == other.rank for other in rows):
             ledger.doubts.append(f"{section} {row.rank}번이 어느 등기를 바꾸는지 찾지 못했습니다.")
+    _match_trust(ledger)
     return ledger
+
+
+def _match_trust(ledger: Ledger) -> None:
+    """A trust stands exactly while a trustee holds the house, so each is a check on the other."""
+    deeds = [row for row, act in ledger.transfers if act.does == "transfer"]
+    trusts = [right for right in ledger.live if right.kind == "신탁"]
+    if not deeds:
+        return
+    last, to_trustee = deeds[-1], "수탁자" in squeeze(deeds[-1].details.text)
+    if to_trustee and not trusts and not any(r.rank == last.rank for r in ledger.cancelled):
+        ledger.live.append(_right("갑구", last, "신탁"))
+    for trust in trusts:
+        if not to_trustee and trust.order < _right("갑구", last, "").order:
+            ledger.doubts.append(
+                f"{trust.place} 신탁 뒤에 소유자가 바뀌었는데 신탁을 말소한 줄을 찾지 못했습니다."
+            )
 
 
 def _named(row: Row, ended: Ended) -> set[str]:

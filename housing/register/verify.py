@@ -81,8 +81,7 @@ def muddles(sheet: Sheet, *, current_only: bool) -> list[str]:
 
 
 def _two_entries(row: Row) -> bool:
-    details, most = squeeze(row.details.kept), 2 if completion(row) else 1
-    # A trust's end may repeat the 접수 of the transfer that it shares a rank with.
+    details, most = squeeze(row.details.kept), 2 if completion(row) or "신탁" in row.purpose.text else 1
     if len(set(re.findall(r"제\d+호", squeeze(row.receipt.text)))) > most:
         return True
     if len(re.findall(rf"(?:{AMOUNT_LABELS})[금\d]", details)) > most:
@@ -97,16 +96,12 @@ def _broken_off(row: Row) -> bool:
     purpose, receipt, details = (squeeze(cell.text) for cell in (row.purpose, row.receipt, row.details))
     if re.search("주의사항|표시(?:변경|경정)", purpose):
         return False
-    if (not purpose and "-" not in row.rank) or bool(find_date(receipt)) != bool(
-        re.search(r"제\d+호", receipt)
-    ):
+    if not purpose and "-" not in row.rank:
         return True
-    if (
-        not row.ruled
-        and not receipt
-        and re.search(r"제\d+호", details[:60])
-        and purpose.endswith(("설정", "이전", "변경"))
-    ):
+    stray_number = (
+        not receipt and re.search(r"제\d+호", details[:60]) and purpose.endswith(("설정", "이전", "변경"))
+    )
+    if not row.ruled and (stray_number or bool(find_date(receipt)) != bool(re.search(r"제\d+호", receipt))):
         return True
     if re.search("권(?:변경|경정)$", purpose):
         said = (

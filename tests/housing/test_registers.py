@@ -145,6 +145,7 @@ def test_only_a_change_moves_the_amount(later, amount):
     [
         [MORTGAGE, entry("2", "1번근저당권설정등기일부말소")],
         [MORTGAGE, entry("2", "1번전세권설정등기말소")],
+        [MORTGAGE, entry("2", "1번근저당권부질권등기말소")],
         [MORTGAGE, entry("2", "1번근저당권설정등기말소"), entry("3", "1번근저당권설정등기회복")],
         [MORTGAGE, entry("3", "전세권설정", "전세금 금1,000,000원")],
         [entry("1", "근저당권설정", "채권최고액 미화 금50,000달러")],
@@ -263,8 +264,10 @@ def test_a_pending_entry_and_a_closed_record_are_noticed():
 def test_a_summary_alone_reports_what_it_lists():
     text = (
         "주요 등기사항 요약 (참고용)\n고유번호 1942-2009-000417\n1. 소유지분현황 ( 갑구 )\n"
-        "문해든 (소유자) 770315-******* 단독소유 김해시 1\n2. 소유지분을 제외한 소유권에 관한 사항 ( 갑구 )\n"
-        "순위번호 등기목적 접수정보 주요등기사항 대상소유자\n4 압류 2025년1월2일 권리자 김해시 문해든\n제8호\n"
+        "문해든 (소유자) 770315-******* 단독소유 김해시 1\n"
+        "2. 소유지분을 제외한 소유권에 관한 사항 ( 갑구 )\n"
+        "순위번호 등기목적 접수정보 주요등기사항 대상소유자\n"
+        "4 압류 2025년1월2일 권리자 김해시 문해든\n제8호\n"
         "3. (근)저당권 및 전세권 등 ( 을구 )\n2 전세권설정 2020년1월2일 전세금 금9,000,000원 문해든\n제5호\n"
         "2-1 전세권변경 2022년1월3일 전세금 금9,400,000원 문해든\n제6호"
     )
@@ -290,3 +293,22 @@ def test_struck_rows_of_a_picture_keep_their_places():
     assert [(r.rank, r.kind, r.amount, r.date.day) for r in register.live] == [
         ("3", "근저당권", 5_000_000, 6)
     ]
+
+
+def test_a_trust_entered_under_a_rank_of_its_own():
+    deed = entry("2", "소유권이전", "수탁자 한들신탁 110111-0000002")
+    trust = entry("3", "신탁", "신탁원부 제7호")
+    sale = ("4", "소유권이전", "2022년1월3일\n제9호", "", "소유자 배은솔 810920-*******")
+    assert [right.rank for right in ruled(first=[OWNER, deed]).live] == ["2"]
+    assert [right.rank for right in ruled(first=[OWNER, deed, trust]).live] == ["3"]
+    assert ruled(first=[OWNER, deed, trust, sale]).read == "needs_confirmation"
+    register = ruled(first=[OWNER, deed, trust, sale, entry("5", "3번신탁등기말소")])
+    assert (register.read, register.live) == ("complete", [])
+
+
+def test_a_creditors_new_name_is_not_the_owners():
+    seizure = entry("2", "가압류", "청구금액 금1,000,000원\n채권자 달빛은행")
+    register = ruled(
+        first=[OWNER, seizure, entry("2-1", "2번등기명의인표시변경", "달빛은행의 성명(명칭) 한들은행")]
+    )
+    assert (register.read, register.owners[0].name) == ("complete", "문해든")
