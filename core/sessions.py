@@ -56,8 +56,14 @@ def list_all(store: "BaseStore", user_id: str) -> list[Session]:
 
 
 def drop(store: "BaseStore", user_id: str, thread_id: str) -> None:
+    store.delete(receipts(user_id), thread_id)
     store.delete(_OWNERS, thread_id)
     store.delete(_space(user_id), thread_id)
+
+
+def receipts(user_id: str) -> records.Namespace:
+    """By thread, the requests that were answered, so that a repeated one is not run again."""
+    return records.user_space(user_id, "receipts")
 
 
 def _space(user_id: str) -> records.Namespace:

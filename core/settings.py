@@ -32,6 +32,7 @@ class Settings(BaseModel):
     data_folder: Path = Field(default_factory=lambda: Path("data_folder").resolve())
     today: date | None = None
     database_url: SecretStr | None = None
+    retention_days: int | None = Field(default=None, gt=0, le=36500)
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
     openai_api_key: SecretStr | None = None
@@ -68,6 +69,8 @@ class Settings(BaseModel):
     api_tokens: SecretStr | None = None
     cookie_secret: SecretStr | None = None
     allowed_hosts: str = ""
+    visitor_profiles: str = "*"
+    visitor_databases: str | None = None
     requests_per_minute: int = Field(default=60, gt=0)
     desk_staffed: bool | None = None
     webhook_url: SecretStr | None = None

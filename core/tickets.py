@@ -18,6 +18,9 @@ MAX_LINES = 200
 Reason = Literal["requested", "no_answer", "failed_check"]
 
 _TICKETS = records.TICKETS
+WAITING = records.View("jipsabu_tickets_waiting", _TICKETS, "status", ("-urgency", "opened"))
+LATEST = records.View("jipsabu_tickets_latest", _TICKETS, "status", ("-updated",))
+OF_USER = records.View("jipsabu_tickets_of_user", _TICKETS, "user_id", ("id",))
 _REASONS = {"requested": "상담원 요청", "no_answer": "근거를 찾지 못함", "failed_check": "답변 검증 실패"}
 _URGENCIES = ("낮음", "보통", "높음", "긴급")
 
@@ -92,19 +95,22 @@ def open_in(store: "BaseStore", user_id: str, thread_id: str) -> Ticket | None:
     return ticket if ticket and ticket.status == "open" else None
 
 
-def list_all(store: "BaseStore") -> list[Ticket]:
-    return [Ticket.model_validate(value) for value in records.read_all(store, _TICKETS).values()]
+def listed(store: "BaseStore", closed: bool, limit: int, offset: int) -> list[Ticket]:
+    """Open tickets, the most urgent first and then the oldest; or closed ones, the latest first."""
+    view, status = (LATEST, "closed") if closed else (WAITING, "open")
+    return [*map(Ticket.model_validate, records.select(store, view, status, limit, offset))]
+
+
+def of_user(store: "BaseStore", user_id: str, thread_id: str | None = None) -> list[Ticket]:
+    own = records.select(store, OF_USER, user_id)
+    return [Ticket.model_validate(value) for value in own if thread_id in (None, value["thread_id"])]
 
 
 def erase(store: "BaseStore", user_id: str, thread_id: str | None = None) -> None:
     """Erase a user's tickets, or those of one of their threads."""
-    if thread_id is not None and records.read(store, _latest(user_id), thread_id) is None:
-        return
-    own = [t for t in list_all(store) if t.user_id == user_id and thread_id in (None, t.thread_id)]
-    for ticket in own:
+    for ticket in of_user(store, user_id, thread_id):
+        store.delete(_latest(user_id), ticket.thread_id)
         store.delete(_TICKETS, ticket.id)
-    for thread in {ticket.thread_id for ticket in own}:
-        store.delete(_latest(user_id), thread)
 
 
 def _latest(user_id: str) -> records.Namespace:

@@ -19,13 +19,12 @@ from core.tickets import Ticket
 from graph.admission import cleaned
 from graph.guarded import GuardedGraph
 
+PAGE = 200
 
-def inbox(graph: GuardedGraph, closed: bool = False) -> list[Ticket]:
+
+def inbox(graph: GuardedGraph, closed: bool = False, page: int = 1) -> list[Ticket]:
     """Open tickets, the most urgent first and then the oldest; or closed ones, the latest first."""
-    found = [one for one in tickets.list_all(_store(graph)) if (one.status == "closed") == closed]
-    if closed:
-        return sorted(found, key=lambda one: one.updated, reverse=True)
-    return sorted(found, key=lambda one: (-one.urgency, one.opened))
+    return tickets.listed(_store(graph), closed, PAGE, (page - 1) * PAGE)
 
 
 def ticket(graph: GuardedGraph, ticket_id: str) -> Ticket:

@@ -3,6 +3,7 @@
 import shutil
 import subprocess
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
@@ -54,10 +55,16 @@ def examine(settings: Settings, *, try_model: bool = False) -> list[Finding]:
 
 
 def _storage(settings: Settings) -> Iterator[tuple[bool, str]]:
-    from core.storage import open_storage
+    from core.storage import open_locks, open_storage
+    from core.storage.readiness import probe
 
-    open_storage(settings).close()
+    with closing(open_storage(settings)) as storage:
+        probe(settings, storage.store, open_locks(settings))
     yield True, f"{'PostgreSQL' if settings.database_url else 'SQLite'}, 데이터 폴더 {settings.folder()}"
+    if settings.retention_days:
+        yield True, f"보관 기간 {settings.retention_days}일"
+    elif settings.operator_token:
+        yield False, "대화를 기한 없이 보관합니다. JIPSABU_RETENTION_DAYS로 보관 기간을 정할 수 있습니다."
 
 
 def _reasoner(settings: Settings) -> Iterator[tuple[bool, str]]:

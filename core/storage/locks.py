@@ -4,7 +4,7 @@ import asyncio
 import hashlib
 import time
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Protocol
 
@@ -29,7 +29,15 @@ class FileLocks:
         self._folder = folder
 
     def attempt(self, name: str) -> Release | None:
-        path = self._folder / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.lock"
+        return self._take(self._folder / f"{hashlib.sha256(name.encode()).hexdigest()[:32]}.lock")
+
+    def sweep(self) -> None:
+        """Remove the files that killed processes left."""
+        for path in self._folder.glob("*.lock"):
+            if release := self._take(path):
+                release()
+
+    def _take(self, path: Path) -> Release | None:
         lock = FileLock(path, thread_local=False)
         try:
             lock.acquire(blocking=False)
@@ -40,7 +48,14 @@ class FileLocks:
                 f"{self._folder}에 쓸 수 없습니다({error.strerror}). "
                 "JIPSABU_HOME의 쓰기 권한과 디스크의 빈 공간을 확인해 주세요."
             ) from error
-        return lock.release
+
+        def release() -> None:
+            # Safe only while it is held: filelock lets go of a file that it finds unlinked.
+            with suppress(OSError):
+                path.unlink()
+            lock.release()
+
+        return release
 
 
 @contextmanager

@@ -6,7 +6,7 @@ bring back what a user has erased since. What has also changed in Postgres is le
 
 import hashlib
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import closing
 from functools import partial
 from typing import Literal
@@ -14,9 +14,10 @@ from typing import Literal
 import orjson
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import CheckpointTuple
-from langgraph.store.base import BaseStore, Item
+from langgraph.store.base import BaseStore
 
 from core.errors import InputError
+from core.records import Row, scan
 from core.settings import Settings
 from core.storage import postgres, sqlite
 from core.storage.locks import held
@@ -25,7 +26,6 @@ from core.storage.postgres_locks import AdvisoryLocks
 
 Outcome = Literal["copied", "unchanged", "conflict"]
 _LEDGER = "CREATE TABLE IF NOT EXISTS jipsabu_moved (name text PRIMARY KEY, version text NOT NULL)"
-_PAGE = 500
 
 
 def move(settings: Settings, url: str) -> dict[str, Counter[Outcome]]:
@@ -46,12 +46,12 @@ def move(settings: Settings, url: str) -> dict[str, Counter[Outcome]]:
         ):
             ledger.execute(_LEDGER)
             # A thread id that is someone else's there must not be listed for this user, or get messages.
-            owners = {item.key: item for item in _items(store, ("owners",))}
+            owners = {item.key: item for item in scan(store, ("owners",))}
             taken = {k for k, own in owners.items() if _value(new_store, own) not in (None, own.value)}
             # Records go first: after an interruption, no conversation is without its owner.
             records = Counter(
                 "conflict" if item.key in taken else _move_record(ledger, new_store, item)
-                for item in _items(store, ())
+                for item in scan(store) if item.space != ("probe",)
             )
             threads = Counter[Outcome]()
             for (thread_id,) in saver.conn.execute("SELECT DISTINCT thread_id FROM checkpoints").fetchall():
@@ -65,21 +65,14 @@ def move(settings: Settings, url: str) -> dict[str, Counter[Outcome]]:
     return {"conversations": threads, "records": records}
 
 
-def _items(store: BaseStore, space: tuple[str, ...]) -> Iterator[Item]:
-    offset = 0
-    while page := store.search(space, limit=_PAGE, offset=offset):
-        yield from page
-        offset += _PAGE
-
-
-def _value(store: BaseStore, item: Item) -> object:
-    found = store.get(item.namespace, item.key)
+def _value(store: BaseStore, row: Row) -> object:
+    found = store.get(row.space, row.key)
     return found.value if found else None
 
 
-def _move_record(ledger: Connection, target: BaseStore, item: Item) -> Outcome:
-    copy = partial(target.put, item.namespace, item.key, item.value)
-    return _settle(ledger, [*item.namespace, item.key], item.value, _value(target, item), copy)
+def _move_record(ledger: Connection, target: BaseStore, row: Row) -> Outcome:
+    copy = partial(target.put, row.space, row.key, row.value)
+    return _settle(ledger, [*row.space, row.key], row.value, _value(target, row), copy)
 
 
 def _move_thread(ledger: Connection, source: sqlite.Saver, target: postgres.Saver, thread_id: str) -> Outcome:

@@ -15,14 +15,16 @@ from psycopg.rows import DictRow
 from psycopg_pool import ConnectionPool
 
 from core.errors import StorageError
-from core.records import FORMAT
-from core.storage import postgres_history
+from core.evidence import Json
+from core.records import FORMAT, Namespace, Row, View
+from core.storage import postgres_history, views
 from core.storage.adapters import ThreadedSaver, masked, masked_ops
 from core.storage.locks import held
 from core.storage.postgres_connection import WAIT_SECONDS, Connection, connect, explained, options
 from core.storage.postgres_locks import AdvisoryLocks
 
 POOL_SIZE = 8
+TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes", "store", "jipsabu_messages", "jipsabu_heads")
 Pool = ConnectionPool[Connection]
 # The parents queue every call behind one lock, which only a shared connection needs.
 _NO_LOCK: Any = nullcontext()
@@ -32,6 +34,7 @@ class Saver(ThreadedSaver, PostgresSaver):
     def __init__(self, pool: Pool) -> None:
         PostgresSaver.__init__(self, pool)
         self.pool, self.lock = pool, _NO_LOCK
+        self._owes_vacuum = False
 
     @contextmanager
     def _cursor(self, *, pipeline: bool = False) -> Iterator[psycopg.Cursor[DictRow]]:
@@ -84,11 +87,20 @@ class Saver(ThreadedSaver, PostgresSaver):
         with self._cursor() as cursor:
             postgres_history.erase(cursor, str(thread_id))
 
-    def scrub(self) -> None:
-        """Free the deleted rows' space now. The server's write-ahead log and backups are out of reach."""
+    def scrub(self) -> bool:
+        """A vacuum takes longer as the tables grow, and the server's log and backups are out of reach."""
+        self._owes_vacuum = True
+        return False
+
+    def catch_up(self) -> None:
+        if self._owes_vacuum:
+            self._owes_vacuum = False
+            with self._cursor() as cursor:
+                cursor.execute(f"VACUUM (SKIP_LOCKED) {', '.join(TABLES)}")
+
+    def sweep(self) -> None:
         with self._cursor() as cursor:
-            cursor.execute("VACUUM (SKIP_LOCKED) checkpoints, checkpoint_blobs, checkpoint_writes, store")
-            cursor.execute("VACUUM (SKIP_LOCKED) jipsabu_messages, jipsabu_heads")
+            postgres_history.erase_orphans(cursor)
 
 
 class Store(PostgresStore):
@@ -102,6 +114,21 @@ class Store(PostgresStore):
                 op._replace(value=_without_nul(op.value)) if isinstance(op, PutOp) else op
                 for op in masked_ops(ops)
             )
+
+    def select(self, view: View, value: str | int, limit: int, offset: int) -> list[Json]:
+        with explained(), self._cursor() as cursor:
+            cursor.execute(views.query(view, _field, "%s"), (str(value), limit, offset))
+            return [row["value"] for row in cursor.fetchall()]
+
+    def rows_after(self, space: Namespace, key: str, limit: int) -> list[Row]:
+        query = "SELECT * FROM store WHERE (prefix, key) > (%s, %s) ORDER BY prefix, key LIMIT %s"
+        with explained(), self._cursor() as cursor:
+            found = cursor.execute(query, (".".join(space), key, limit)).fetchall()
+        return [Row(tuple(r["prefix"].split(".")), r["key"], r["value"], r["updated_at"]) for r in found]
+
+
+def _field(name: str) -> str:
+    return f"""((value ->> '{name}') COLLATE "C")"""
 
 
 def _without_nul(value: Any) -> Any:
@@ -123,6 +150,10 @@ def open_postgres(url: str) -> tuple[Saver, Store]:
             PostgresStore(connection).setup()
             for table in postgres_history.SCHEMA:
                 connection.execute(table)
+            for view in views.VIEWS:
+                # Asked first, since even IF NOT EXISTS waits for the table's writers.
+                if not connection.execute("SELECT to_regclass(%s) AS found", (view.name,)).fetchall()[0]["found"]:
+                    connection.execute(views.index(view, _field))
         pool: Pool = ConnectionPool(
             kwargs=options(url),
             min_size=1,

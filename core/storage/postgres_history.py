@@ -98,3 +98,11 @@ def restore(cursor: Cursor[DictRow], found: Sequence[CheckpointTuple]) -> None:
 def erase(cursor: Cursor[DictRow], thread_id: str) -> None:
     cursor.execute("DELETE FROM jipsabu_heads WHERE thread_id = %s", (thread_id,))
     cursor.execute("DELETE FROM jipsabu_messages WHERE thread_id = %s", (thread_id,))
+
+
+def erase_orphans(cursor: Cursor[DictRow]) -> None:
+    """Another server deletes a thread from LangGraph's own tables alone."""
+    for table in ("jipsabu_heads", "jipsabu_messages"):
+        cursor.execute(
+            f"DELETE FROM {table} own WHERE NOT EXISTS (SELECT FROM checkpoints WHERE thread_id = own.thread_id)"
+        )

@@ -4,8 +4,12 @@ import asyncio
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from copy import deepcopy
+from datetime import UTC, datetime
 from typing import Any
 
+import orjson
+from langchain_core.messages import BaseMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.checkpoint.base import ChannelVersions, Checkpoint, CheckpointMetadata, CheckpointTuple
 from langgraph.checkpoint.sqlite import SqliteSaver
@@ -13,14 +17,16 @@ from langgraph.store.base import Op, Result
 from langgraph.store.sqlite import SqliteStore
 
 from core.errors import StorageError
-from core.records import FORMAT
+from core.evidence import Json
+from core.records import FORMAT, Namespace, Row, View
 from core.settings import Settings
-from core.storage import history
+from core.storage import history, views
 from core.storage.adapters import ThreadedSaver, masked, masked_ops
 from core.storage.locks import FileLocks, held
 
 FILE_NAME = "jipsabu.sqlite"
 _BUSY_SECONDS = 60
+_IN_LAST_MESSAGE = {"in": "messages"}
 _CAUSES = {
     sqlite3.SQLITE_FULL: "디스크가 가득 찼습니다. 공간을 확보해 주세요. 앞서 저장된 대화는 그대로 있습니다.",
     sqlite3.SQLITE_IOERR: "디스크에 읽고 쓰지 못했습니다. 디스크의 빈 공간과 상태를 확인해 주세요.",
@@ -46,6 +52,14 @@ def _explained() -> Iterator[None]:
             if cause := _CAUSES.get(getattr(failure, "sqlite_errorcode", 0) & 0xFF):
                 raise StorageError(f"저장소({FILE_NAME}) 오류: {cause}") from error
         raise
+
+
+def _answer_in(message: BaseMessage) -> Json:
+    return {"text": message.content, **message.response_metadata.get("answer", {})}
+
+
+def _field(name: str) -> str:
+    return f"json_extract(CAST(value AS TEXT), '$.{name}')"
 
 
 class Saver(ThreadedSaver, SqliteSaver):
@@ -90,6 +104,8 @@ class Saver(ThreadedSaver, SqliteSaver):
             with self.cursor() as cursor:
                 head = self._history.save(cursor, str(config["configurable"]["thread_id"]), messages)
             values["messages"] = {"head": head}
+            if messages and values.get("answer") and values["answer"] == _answer_in(masked(messages[-1])):
+                values["answer"] = _IN_LAST_MESSAGE
         return super().put(config, {**checkpoint, "channel_values": values}, metadata, new_versions)
 
     def put_writes(
@@ -103,17 +119,14 @@ class Saver(ThreadedSaver, SqliteSaver):
             self._history.drop(str(thread_id))
             cursor.execute("DELETE FROM messages WHERE thread_id = ?", (str(thread_id),))
 
-    def scrub(self) -> None:
-        """Empty the write-ahead log, which still holds the pages that were deleted."""
-        with self.cursor(transaction=False) as cursor:
-            cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
-
     def _with_messages(self, found: CheckpointTuple) -> CheckpointTuple:
         values = found.checkpoint["channel_values"]
         if "messages" in values:
             with self.cursor(transaction=False) as cursor:
                 thread_id = str(found.config["configurable"]["thread_id"])
                 values["messages"] = self._history.load(cursor, thread_id, values["messages"]["head"])
+            if values.get("answer") == _IN_LAST_MESSAGE:
+                values["answer"] = deepcopy(_answer_in(values["messages"][-1]))
         return found
 
 
@@ -124,6 +137,21 @@ class Store(SqliteStore):
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
         return await asyncio.to_thread(self.batch, list(ops))
+
+    def select(self, view: View, value: str | int, limit: int, offset: int) -> list[Json]:
+        query = views.query(view, _field, "?", f"INDEXED BY {view.name}")
+        with _explained(), self.lock:
+            found = self.conn.execute(query, (value, limit, offset)).fetchall()
+        return [orjson.loads(row[0]) for row in found]
+
+    def rows_after(self, space: Namespace, key: str, limit: int) -> list[Row]:
+        query = "SELECT prefix, key, value, updated_at FROM store WHERE (prefix, key) > (?, ?) ORDER BY 1, 2 LIMIT ?"
+        with _explained(), self.lock:
+            found = self.conn.execute(query, (".".join(space), key, limit)).fetchall()
+        return [
+            Row(tuple(prefix.split(".")), key, orjson.loads(value), datetime.fromisoformat(at).replace(tzinfo=UTC))
+            for prefix, key, value, at in found
+        ]
 
 
 def open_sqlite(settings: Settings) -> tuple[Saver, Store]:
@@ -143,6 +171,8 @@ def open_sqlite(settings: Settings) -> tuple[Saver, Store]:
         saver, store = Saver(first), Store(second)
         saver.setup()
         store.setup()
+        for view in views.VIEWS:
+            second.execute(views.index(view, _field))
         if found < FORMAT:
             first.executescript(f"{history.SCHEMA}; PRAGMA user_version={FORMAT};")
     return saver, store

@@ -22,16 +22,19 @@ def command(context: click.Context) -> None:
 
 @command.command("list")
 @click.option("--closed", is_flag=True, help="List closed tickets instead.")
+@click.option("--page", default=1, type=click.IntRange(1, 10**6), help="Which 200 to list.")
 @options.as_json
-def inbox(closed: bool, as_json: bool) -> None:
+def inbox(closed: bool, page: int, as_json: bool) -> None:
     """List open tickets, the most urgent first."""
     from graph import build_graph, desk
 
-    found = desk.inbox(build_graph(), closed)
+    found = desk.inbox(build_graph(), closed, page)
     if as_json:
         options.echo_json([ticket.model_dump(exclude={"transcript"}) for ticket in found])
     else:
         click.echo("\n".join(map(_heading, found)) or "문의가 없습니다.")
+    if len(found) == desk.PAGE:
+        click.echo(f"다음 문의를 보려면 --page {page + 1}", err=True)
 
 
 @command.command()

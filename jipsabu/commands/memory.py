@@ -4,6 +4,12 @@ import click
 
 from jipsabu import options
 
+_IN_POSTGRES = "Postgres 서버의 로그(WAL)와 백업에는 그 보관 기간이 끝날 때까지 남습니다."
+_BEING_READ = (
+    "다른 프로그램이 저장 파일을 읽고 있어 지운 글이 디스크에 아직 남아 있습니다. "
+    "그 프로그램이 끝나면 실행 중인 서버나 다음 jipsabu 명령이 마저 없앱니다."
+)
+
 
 @click.group()
 def command() -> None:
@@ -41,10 +47,15 @@ def show(user: str, as_json: bool) -> None:
 def forget(user: str, as_json: bool) -> None:
     """Erase a user's memory, sessions, attachments and tickets."""
     from graph import build_graph
-    from graph.erasure import forget_user
+    from graph.erasure import forget_user, storage_of
 
-    forget_user(build_graph(), user)
+    graph = build_graph()
+    is_scrubbed = forget_user(graph, user)
+    storage_of(graph).catch_up()
     if as_json:
         options.echo_json({"forgotten": user})
     else:
-        click.echo(f"{user} 님의 기억, 대화, 첨부 파일, 문의 내역을 모두 지웠습니다.")
+        how = "모두 " if is_scrubbed else ""
+        click.echo(f"{user} 님의 기억, 대화, 첨부 파일, 문의 내역을 {how}지웠습니다.")
+    if not is_scrubbed:
+        click.echo(_IN_POSTGRES if graph.settings.database_url else _BEING_READ, err=True)
