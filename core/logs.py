@@ -38,6 +38,7 @@ def configure(settings: Settings, *, to_terminal: bool = False) -> None:
         path = settings.folder("logs") / "jipsabu.log"
         handler = RotatingFileHandler(path, maxBytes=5_000_000, backupCount=1, encoding="utf-8", delay=True)
     handler.setFormatter(JsonLines())
+    handler.setLevel(settings.log_level)
     logger = logging.getLogger("jipsabu")
     for old in logger.handlers:
         old.close()

@@ -78,7 +78,9 @@ def read_all(store: "BaseStore", space: Namespace) -> dict[str, Json]:
         offset += _PAGE
 
 
-def select(store: "BaseStore", view: View, value: str | int, limit: int = 2**31, offset: int = 0) -> list[Json]:
+def select(
+    store: "BaseStore", view: View, value: str | int, limit: int = 2**31, offset: int = 0
+) -> list[Json]:
     if isinstance(store, Indexed):
         return [*map(_opened, store.select(view, value, limit, offset))]
     found = [row.value for row in scan(store, view.space) if row.value[view.match] == value]

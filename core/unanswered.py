@@ -33,7 +33,9 @@ class Topic(BaseModel):
 def send(store: "BaseStore", user_id: str, thread_id: str, message_id: str, question: Question) -> None:
     """Sending twice keeps one. The ids are kept only so that it is erased with its conversation."""
     key = hashlib.sha256(f"{thread_id}\0{message_id}".encode()).hexdigest()[:32]
-    records.write(store, SPACE, key, {**question.model_dump(), "id": key, "user_id": user_id, "thread_id": thread_id})
+    records.write(
+        store, SPACE, key, {**question.model_dump(), "id": key, "user_id": user_id, "thread_id": thread_id}
+    )
 
 
 def by_topic(store: "BaseStore") -> list[Topic]:

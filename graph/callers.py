@@ -2,11 +2,12 @@
 
 import re
 import uuid
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from core.errors import InputError
+from core.profile import Profile
 from core.sessions import LOCAL_USER
 
 MAX_ID_CHARS = 200
@@ -21,6 +22,16 @@ class Caller:
     user_id: str
     thread_id: str
     profile: str | None = None
+    databases: Sequence[str] | None = None
+    """Narrows the profile's list for this run. It cannot widen it."""
+
+    def limited(self, profile: Profile) -> Profile:
+        if self.databases is None:
+            return profile
+        offered = profile.databases
+        return profile.model_copy(
+            update={"databases": [n for n in self.databases if "*" in offered or n in offered]}
+        )
 
 
 def identify(configurable: Mapping[str, Any], context: object = None, *, hosted: bool) -> Caller:
@@ -33,7 +44,8 @@ def identify(configurable: Mapping[str, Any], context: object = None, *, hosted:
         user = next((name for name in (identity, named) if name and name not in _NOBODY), LOCAL_USER)
     else:
         user = named or f"anonymous:{thread_id}"
-    return Caller(_checked_id("user_id", user), thread_id, str(profile) if profile else None)
+    databases = configurable.get("only_databases")
+    return Caller(_checked_id("user_id", user), thread_id, str(profile) if profile else None, databases)
 
 
 def _field(holder: object, name: str) -> Any:

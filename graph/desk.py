@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage, AnyMessage
 from langchain_core.runnables import RunnableConfig
 from langgraph.store.base import BaseStore
 
-from core import sessions, tickets
+from core import attachments, sessions, tickets
 from core.errors import InputError
 from core.privacy import mask_secrets
 from core.settings import MAX_QUESTION_CHARS
@@ -35,6 +35,16 @@ def ticket(graph: GuardedGraph, ticket_id: str) -> Ticket:
     if found.status == "open" and (messages := _messages(graph, found)):
         found.transcript = tickets.transcript_of(messages)
     return found
+
+
+def files(graph: GuardedGraph, ticket_id: str) -> list[attachments.Attachment]:
+    """Those attached in the conversation and not deleted since, for as long as its ticket is open."""
+    found = ticket(graph, ticket_id)
+    messages = _messages(graph, found) if found.status == "open" else []
+    ids = dict.fromkeys(
+        one for message in messages for one in message.response_metadata.get("attachments", [])
+    )
+    return [file for one in ids if (file := attachments.find(_store(graph), found.user_id, one))]
 
 
 def open_ticket(graph: GuardedGraph, user_id: str, thread_id: str) -> Ticket | None:

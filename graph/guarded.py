@@ -155,6 +155,7 @@ class GuardedGraph(DiscreetGraph):
                 )
             profile = load_profile(self.settings, caller.profile or (session or self).profile)
             admitted = given and self._command(caller, given)
+        profile = caller.limited(profile)
         context = Context(
             self.settings, store, self.services.reasoner, profile, caller.user_id, caller.thread_id, nested
         )

@@ -1,4 +1,4 @@
-"""Erases what is older than `JIPSABU_RETENTION_DAYS`. It goes by namespace, so a new kind of record expires too."""
+"""Erases what is older than `JIPSABU_RETENTION_DAYS`, by namespace, so that new kinds expire too."""
 
 from collections import Counter
 from contextlib import suppress
@@ -79,7 +79,9 @@ def _is_left_behind(storage: Storage, row: Row, present: set[records.Namespace],
         is_away = not is_dated and row.space[:2] not in present and row.written < cutoff
         return is_away and not storage.store.search((*row.space[:2], "sessions"), limit=1)
     if row.space == records.TICKETS:  # One whose conversation was deleted through another server.
-        return _before(row.value["updated"], cutoff) and not sessions.owner(storage.store, row.value["thread_id"])
+        return _before(row.value["updated"], cutoff) and not sessions.owner(
+            storage.store, row.value["thread_id"]
+        )
     return row.space == unanswered.SPACE and _before(row.value["sent"], cutoff)
 
 

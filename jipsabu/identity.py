@@ -117,10 +117,15 @@ class Cookies:
             return None
 
     def sign_operator(self) -> str:
-        return self._operators.sign("operator").decode()
+        return self._operators.sign(secrets.token_hex(16)).decode()
 
-    def is_operator(self, cookie: str | None) -> bool:
-        return self._tokens.has_operator and self._operators.validate(cookie or "", OPERATOR_SECONDS)
+    def operator_session(self, cookie: str | None) -> str | None:
+        """The id of a sign-in that has not expired. The caller checks that it was not signed out."""
+        try:
+            session = self._operators.unsign(cookie or "", OPERATOR_SECONDS).decode()
+        except (BadData, UnicodeError):
+            return None
+        return session if self._tokens.has_operator else None
 
     @cached_property
     def _operators(self) -> TimestampSigner:

@@ -31,25 +31,31 @@ def back_up(settings: Settings, target: Path) -> None:
         raise InputError(f"{home}에 백업할 {FILE_NAME}이 없습니다. JIPSABU_HOME을 확인해 주세요.")
     if target.resolve().is_relative_to(home.resolve()):
         raise InputError("백업 파일은 JIPSABU_HOME 바깥에 만들어 주세요.")
-    with _explained(target), replacing(target) as scratch:
-        with zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive:
-            manifest: dict[str, object] = {"format": FORMAT, "taken": settings.now().isoformat()}
-            if settings.database_url:
-                require_postgres()
-                from core.storage import postgres_backup
+    with (
+        _explained(target),
+        replacing(target) as scratch,
+        zipfile.ZipFile(scratch, "w", zipfile.ZIP_DEFLATED, strict_timestamps=False) as archive,
+    ):
+        manifest: dict[str, object] = {"format": FORMAT, "taken": settings.now().isoformat()}
+        if settings.database_url:
+            require_postgres()
+            from core.storage import postgres_backup
 
-                manifest["postgres"] = postgres_backup.dump(settings.database_url.get_secret_value(), archive)
-            else:
-                _add_snapshot(archive, home / FILE_NAME, target.parent)
-            _add_files(archive, home)
-            archive.writestr(_MANIFEST, json.dumps(manifest))
+            manifest["postgres"] = postgres_backup.dump(settings.database_url.get_secret_value(), archive)
+        else:
+            _add_snapshot(archive, home / FILE_NAME, target.parent)
+        _add_files(archive, home)
+        archive.writestr(_MANIFEST, json.dumps(manifest))
 
 
 def restore(settings: Settings, source: Path) -> str:
     """Into an empty home and an empty database only. Returns when the backup was taken."""
     home = settings.home
     if any(path.is_file() and _is_kept(path, home) for path in home.rglob("*")):
-        raise InputError(f"{home}에 이미 데이터가 있습니다. 서버를 멈추고 그 폴더를 옮기거나 JIPSABU_HOME을 빈 폴더로 지정해 주세요.")
+        raise InputError(
+            f"{home}에 이미 데이터가 있습니다. "
+            "서버를 멈추고 그 폴더를 옮기거나 JIPSABU_HOME을 빈 폴더로 지정해 주세요."
+        )
     with _explained(source), zipfile.ZipFile(source) as archive:
         manifest = json.loads(archive.read(_MANIFEST))
         if manifest["format"] > FORMAT:
@@ -57,7 +63,9 @@ def restore(settings: Settings, source: Path) -> str:
         if "postgres" in manifest and not settings.database_url:
             raise InputError("Postgres의 백업입니다. JIPSABU_DATABASE_URL을 빈 데이터베이스로 지정해 주세요.")
         if "postgres" not in manifest and settings.database_url:
-            raise InputError("SQLite의 백업입니다. JIPSABU_DATABASE_URL 없이 복원한 뒤 `jipsabu migrate`로 옮겨 주세요.")
+            raise InputError(
+                "SQLite의 백업입니다. JIPSABU_DATABASE_URL 없이 복원한 뒤 `jipsabu migrate`로 옮겨 주세요."
+            )
         # Unpacked apart first, so that a damaged archive leaves nothing behind.
         with tempfile.TemporaryDirectory(dir=settings.folder()) as scratch:
             archive.extractall(scratch, [name for name in archive.namelist() if name.startswith(f"{_HOME}/")])
@@ -100,7 +108,11 @@ def _is_lock(path: Path) -> bool:
 
 
 def _is_kept(path: Path, home: Path) -> bool:
-    return path.relative_to(home).parts[0] not in _LEFT_OUT and not path.name.endswith(_PASSING) and not _is_lock(path)
+    return (
+        path.relative_to(home).parts[0] not in _LEFT_OUT
+        and not path.name.endswith(_PASSING)
+        and not _is_lock(path)
+    )
 
 
 @contextmanager
@@ -110,8 +122,14 @@ def _explained(path: Path) -> Iterator[None]:
     except Timeout:
         raise StorageError("문서나 법령을 갱신하는 중입니다. 끝난 뒤에 다시 백업해 주세요.") from None
     except OSError as error:
-        raise StorageError(f"{path} 백업 파일을 다루지 못했습니다({error.strerror}). 경로와 빈 공간을 확인해 주세요.") from error
+        raise StorageError(
+            f"{path} 백업 파일을 다루지 못했습니다({error.strerror}). 경로와 빈 공간을 확인해 주세요."
+        ) from error
     except sqlite3.Error as error:
-        raise StorageError(f"{FILE_NAME}을 복사하지 못했습니다({error}). 파일과 빈 공간을 확인해 주세요.") from error
+        raise StorageError(
+            f"{FILE_NAME}을 복사하지 못했습니다({error}). 파일과 빈 공간을 확인해 주세요."
+        ) from error
     except (zipfile.BadZipFile, zlib.error, KeyError, TypeError, json.JSONDecodeError):
-        raise InputError(f"{path}은(는) 집사부의 백업이 아니거나 손상되었습니다. 다른 백업을 골라 주세요.") from None
+        raise InputError(
+            f"{path}은(는) 집사부의 백업이 아니거나 손상되었습니다. 다른 백업을 골라 주세요."
+        ) from None

@@ -51,7 +51,8 @@ def move(settings: Settings, url: str) -> dict[str, Counter[Outcome]]:
             # Records go first: after an interruption, no conversation is without its owner.
             records = Counter(
                 "conflict" if item.key in taken else _move_record(ledger, new_store, item)
-                for item in scan(store) if item.space != ("probe",)
+                for item in scan(store)
+                if item.space != ("probe",)
             )
             threads = Counter[Outcome]()
             for (thread_id,) in saver.conn.execute("SELECT DISTINCT thread_id FROM checkpoints").fetchall():

@@ -24,7 +24,14 @@ from core.storage.postgres_connection import WAIT_SECONDS, Connection, connect, 
 from core.storage.postgres_locks import AdvisoryLocks
 
 POOL_SIZE = 8
-TABLES = ("checkpoints", "checkpoint_blobs", "checkpoint_writes", "store", "jipsabu_messages", "jipsabu_heads")
+TABLES = (
+    "checkpoints",
+    "checkpoint_blobs",
+    "checkpoint_writes",
+    "store",
+    "jipsabu_messages",
+    "jipsabu_heads",
+)
 Pool = ConnectionPool[Connection]
 # The parents queue every call behind one lock, which only a shared connection needs.
 _NO_LOCK: Any = nullcontext()
@@ -152,7 +159,9 @@ def open_postgres(url: str) -> tuple[Saver, Store]:
                 connection.execute(table)
             for view in views.VIEWS:
                 # Asked first, since even IF NOT EXISTS waits for the table's writers.
-                if not connection.execute("SELECT to_regclass(%s) AS found", (view.name,)).fetchall()[0]["found"]:
+                if not connection.execute("SELECT to_regclass(%s) AS found", (view.name,)).fetchall()[0][
+                    "found"
+                ]:
                     connection.execute(views.index(view, _field))
         pool: Pool = ConnectionPool(
             kwargs=options(url),

@@ -37,8 +37,13 @@ def load(url: str, archive: ZipFile, columns: Columns) -> None:
         cursor.execute("DELETE FROM store WHERE prefix = 'probe'")
         for table in TABLES:
             if cursor.execute(sql.SQL("SELECT 1 FROM {} LIMIT 1").format(sql.Identifier(table))).fetchone():
-                raise InputError("JIPSABU_DATABASE_URL에 이미 데이터가 있습니다. 빈 데이터베이스를 지정해 주세요.")
-            with cursor.copy(_copy(table, columns[table], "FROM STDIN")) as rows, archive.open(f"postgres/{table}") as file:
+                raise InputError(
+                    "JIPSABU_DATABASE_URL에 이미 데이터가 있습니다. 빈 데이터베이스를 지정해 주세요."
+                )
+            with (
+                cursor.copy(_copy(table, columns[table], "FROM STDIN")) as rows,
+                archive.open(f"postgres/{table}") as file,
+            ):
                 while data := file.read(_CHUNK_BYTES):
                     rows.write(data)
 

@@ -104,5 +104,6 @@ def erase_orphans(cursor: Cursor[DictRow]) -> None:
     """Another server deletes a thread from LangGraph's own tables alone."""
     for table in ("jipsabu_heads", "jipsabu_messages"):
         cursor.execute(
-            f"DELETE FROM {table} own WHERE NOT EXISTS (SELECT FROM checkpoints WHERE thread_id = own.thread_id)"
+            f"DELETE FROM {table} own "
+            "WHERE NOT EXISTS (SELECT FROM checkpoints WHERE thread_id = own.thread_id)"
         )

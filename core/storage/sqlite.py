@@ -26,7 +26,7 @@ from core.storage.locks import FileLocks, held
 
 FILE_NAME = "jipsabu.sqlite"
 _BUSY_SECONDS = 60
-_IN_LAST_MESSAGE = {"in": "messages"}
+_CHANGES = "last_message_with"
 _CAUSES = {
     sqlite3.SQLITE_FULL: "디스크가 가득 찼습니다. 공간을 확보해 주세요. 앞서 저장된 대화는 그대로 있습니다.",
     sqlite3.SQLITE_IOERR: "디스크에 읽고 쓰지 못했습니다. 디스크의 빈 공간과 상태를 확인해 주세요.",
@@ -56,6 +56,13 @@ def _explained() -> Iterator[None]:
 
 def _answer_in(message: BaseMessage) -> Json:
     return {"text": message.content, **message.response_metadata.get("answer", {})}
+
+
+def _shortened(answer: Json, known: Json) -> Json:
+    """The last message holds the answer already, so a checkpoint needs only what differs."""
+    if known.keys() != answer.keys():
+        return answer
+    return {_CHANGES: {key: value for key, value in answer.items() if value != known[key]}}
 
 
 def _field(name: str) -> str:
@@ -104,8 +111,8 @@ class Saver(ThreadedSaver, SqliteSaver):
             with self.cursor() as cursor:
                 head = self._history.save(cursor, str(config["configurable"]["thread_id"]), messages)
             values["messages"] = {"head": head}
-            if messages and values.get("answer") and values["answer"] == _answer_in(masked(messages[-1])):
-                values["answer"] = _IN_LAST_MESSAGE
+            if messages and values.get("answer"):
+                values["answer"] = _shortened(values["answer"], _answer_in(masked(messages[-1])))
         return super().put(config, {**checkpoint, "channel_values": values}, metadata, new_versions)
 
     def put_writes(
@@ -125,8 +132,8 @@ class Saver(ThreadedSaver, SqliteSaver):
             with self.cursor(transaction=False) as cursor:
                 thread_id = str(found.config["configurable"]["thread_id"])
                 values["messages"] = self._history.load(cursor, thread_id, values["messages"]["head"])
-            if values.get("answer") == _IN_LAST_MESSAGE:
-                values["answer"] = deepcopy(_answer_in(values["messages"][-1]))
+            if _CHANGES in (values.get("answer") or ()):
+                values["answer"] = deepcopy(_answer_in(values["messages"][-1])) | values["answer"][_CHANGES]
         return found
 
 
@@ -145,11 +152,19 @@ class Store(SqliteStore):
         return [orjson.loads(row[0]) for row in found]
 
     def rows_after(self, space: Namespace, key: str, limit: int) -> list[Row]:
-        query = "SELECT prefix, key, value, updated_at FROM store WHERE (prefix, key) > (?, ?) ORDER BY 1, 2 LIMIT ?"
+        query = (
+            "SELECT prefix, key, value, updated_at FROM store "
+            "WHERE (prefix, key) > (?, ?) ORDER BY prefix, key LIMIT ?"
+        )
         with _explained(), self.lock:
             found = self.conn.execute(query, (".".join(space), key, limit)).fetchall()
         return [
-            Row(tuple(prefix.split(".")), key, orjson.loads(value), datetime.fromisoformat(at).replace(tzinfo=UTC))
+            Row(
+                tuple(prefix.split(".")),
+                key,
+                orjson.loads(value),
+                datetime.fromisoformat(at).replace(tzinfo=UTC),
+            )
             for prefix, key, value, at in found
         ]
 

@@ -13,4 +13,7 @@ def command(file: Path) -> None:
     from core.storage.backup import back_up
 
     back_up(Settings.load(), file)
-    click.echo(f"{file}에 백업했습니다({file.stat().st_size / 2**20:,.1f}MB). 대화 내용이 들어 있으니 안전한 곳에 보관해 주세요.")
+    click.echo(
+        f"{file}에 백업했습니다({file.stat().st_size / 2**20:,.1f}MB). "
+        "대화 내용이 들어 있으니 안전한 곳에 보관해 주세요."
+    )

@@ -45,7 +45,8 @@ def show(ticket: str, as_json: bool) -> None:
     from graph import build_graph, desk
     from jipsabu.terminal import harmless
 
-    found = desk.ticket(build_graph(), ticket)
+    graph = build_graph()
+    found = desk.ticket(graph, ticket)
     if as_json:
         options.echo_json(found.model_dump())
         return
@@ -53,6 +54,8 @@ def show(ticket: str, as_json: bool) -> None:
     for line in found.transcript:
         # Indented, so that nobody's text can pass for another speaker's line.
         click.echo(f"\n[{_SPEAKERS[line.role]}] " + harmless(line.text).replace("\n", "\n    "))
+    for file in desk.files(graph, ticket):
+        click.echo("\n[첨부] " + harmless("\n".join([file.name, *file.pages])).replace("\n", "\n    "))
 
 
 @command.command()

@@ -22,4 +22,6 @@ def command(as_json: bool) -> None:
             f"그 밖의 기록 {erased['records']:,}건을 지웠습니다."
         )
     else:
-        click.echo("보관 기간이 없어 이용자의 데이터는 지우지 않았습니다. JIPSABU_RETENTION_DAYS로 정할 수 있습니다.")
+        click.echo(
+            "보관 기간이 없어 이용자의 데이터는 지우지 않았습니다. JIPSABU_RETENTION_DAYS로 정할 수 있습니다."
+        )

@@ -13,4 +13,7 @@ def command(file: Path) -> None:
     from core.storage.backup import restore
 
     taken = restore(Settings.load(), file)[:16].replace("T", " ")
-    click.echo(f"{taken}의 백업을 복원했습니다. 그 뒤에 지운 이용자가 있다면 `jipsabu memory forget`으로 다시 지워 주세요.")
+    click.echo(
+        f"{taken}의 백업을 복원했습니다. "
+        "그 뒤에 지운 이용자가 있다면 `jipsabu memory forget`으로 다시 지워 주세요."
+    )

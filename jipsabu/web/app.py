@@ -15,15 +15,18 @@ from starlette.staticfiles import StaticFiles
 from graph.guarded import GuardedGraph
 from jipsabu.mcp_server import http_endpoint
 from jipsabu.web import rendering
+from jipsabu.web.access import Access
 from jipsabu.web.gate import Gate
-from jipsabu.web.routes import answers, asking, operator, operator_pages, pages, personal
+from jipsabu.web.housekeeping import keeping_house
+from jipsabu.web.routes import answers, asking, feedback, operator, operator_pages, pages, personal
 from jipsabu.web.schemas import Problem
 from jipsabu.web.site import BEARER, Site
 
 
-def create_app(graph: GuardedGraph) -> FastAPI:
-    """Reads files, so call it off the event loop."""
-    site, mcp = Site(graph), http_endpoint(graph)
+def create_app(graph: GuardedGraph, *, public: bool = False) -> FastAPI:
+    """Reads files, so call it off the event loop. `public` says that it listens beyond loopback."""
+    site, mcp = Site(graph, public=public), http_endpoint(graph)
+    Access(site.settings, is_staff=False, is_public=True).profiles()  # A wrong name fails at the start.
     rendering.preload()
     # Windows can register .js as plain text, which a browser refuses to run as a module.
     mimetypes.add_type("text/javascript", ".js")
@@ -31,7 +34,8 @@ def create_app(graph: GuardedGraph) -> FastAPI:
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
         async with mcp.running():
-            yield
+            with site.metrics.counting(), keeping_house(graph):
+                yield
         site.changes.close()
         await site.turns.close()
 
@@ -49,7 +53,14 @@ def create_app(graph: GuardedGraph) -> FastAPI:
         reasoner = "model" if site.settings.has_model else "embedded"
         return {"status": "ok", "version": app.version, "reasoner": reasoner}
 
-    for router in (asking.router, answers.router, personal.router, operator.router):
+    @app.get("/api/ready", tags=["health"], responses={503: {"model": Problem}})
+    async def ready() -> dict[str, str]:
+        """200 when a turn could be stored, else 503 with the cause."""
+        if problem := await site.readiness.problem():
+            raise HTTPException(503, problem)
+        return {"status": "ready"}
+
+    for router in (asking.router, answers.router, feedback.router, personal.router, operator.router):
         app.include_router(
             router, prefix="/api", dependencies=[BEARER], responses={"4XX": {"model": Problem}}
         )

@@ -5,7 +5,7 @@ import logging
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
-from core.errors import AccessDeniedError, InputError, JipsabuError, ServiceError
+from core.errors import AccessDeniedError, InputError, JipsabuError, ServiceError, StorageError
 
 log = logging.getLogger("jipsabu.web")
 _STATUSES = {InputError: 400, AccessDeniedError: 403, ServiceError: 502, JipsabuError: 503}
@@ -24,6 +24,8 @@ def explain(error: Exception) -> HTTPException:
         # The framework's own reply would echo the input, identifiers included.
         faults = (f"{str(fault['loc'][-1])[:30]}: {fault['msg']}" for fault in list(error.errors())[:5])
         return HTTPException(422, f"요청 형식이 올바르지 않습니다. {'; '.join(faults)}")
+    if isinstance(error, StorageError):
+        log.error("storage_unavailable", extra={"cause": str(error)})
     for kind, status in _STATUSES.items():
         if isinstance(error, kind):
             # A message may quote input that holds half of a surrogate pair.

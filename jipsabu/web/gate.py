@@ -1,5 +1,6 @@
 """What every request passes before its body is read: Host, Origin, identity, rate and size."""
 
+import asyncio
 import ipaddress
 from urllib.parse import urlsplit
 
@@ -9,8 +10,10 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from core import sign_outs
 from core.settings import MAX_UPLOAD_BYTES
 from jipsabu.identity import bearer, is_loopback
+from jipsabu.web.access import Access
 from jipsabu.web.failures import too_many
 from jipsabu.web.rates import Budget
 from jipsabu.web.rendering import failure_response, route_path
@@ -22,7 +25,7 @@ _FORM_ROOM = 64 * 1024
 _VISITOR_SECONDS = 400 * 24 * 60 * 60
 _READS_PER_WRITE, _USERS_PER_ADDRESS, _GUESSES_PER_MINUTE = 10, 10, 30
 _READING = ("GET", "HEAD", "OPTIONS")
-_OPEN = ("/static/", "/api/health", "/openapi.json")
+_OPEN = ("/static/", "/api/health", "/api/ready", "/openapi.json")
 _UPLOADS = ("/api/uploads", "/api/operator/collections/")
 _HEADERS = {
     # Inline styles are for the charts' SVG; no script or image may come from anywhere else.
@@ -55,8 +58,13 @@ def _is_address(name: str) -> bool:
         return False
 
 
+def _is_beyond_loopback(request: Request) -> bool:
+    bound = (request.scope.get("server") or [""])[0]
+    return _is_address(bound) and not is_loopback(bound)
+
+
 class Gate:
-    """Sets `request.state.user` and `.operator`. It is also where any failure becomes a response."""
+    """Sets `request.state.user`, `.operator` and `.access`. Here any failure becomes a response."""
 
     def __init__(self, app: ASGIApp, site: Site) -> None:
         self._app, self._site = app, site
@@ -84,7 +92,7 @@ class Gate:
         try:
             self._check_place(request)
             if not route_path(request).startswith(_OPEN):
-                self._admit(request, cookie)
+                await self._admit(request, cookie)
             await self._app(scope, _bounded(request, receive), decorated)
         except Exception as error:
             if started:
@@ -108,19 +116,21 @@ class Gate:
         if foreign or forged:
             raise HTTPException(403, "다른 사이트(Origin)에서 보낸 요청은 받지 않습니다.")
         # `serve` refuses to start like this, but another server may have been told to bind anywhere.
-        bound = (request.scope.get("server") or [""])[0]
-        if _is_address(bound) and not is_loopback(bound) and not self._site.tokens.has_operator:
+        if _is_beyond_loopback(request) and not self._site.tokens.has_operator:
             raise HTTPException(403, "다른 컴퓨터에서 접속하려면 JIPSABU_OPERATOR_TOKEN을 설정해 주세요.")
 
-    def _admit(self, request: Request, cookie: Response) -> None:
+    async def _admit(self, request: Request, cookie: Response) -> None:
         site, path = self._site, route_path(request)
         address = request.client.host if request.client else ""
         token = bearer(request.headers.get("authorization"))
         visitor = None if token else site.cookies.visitor(request.cookies.get(VISITOR_COOKIE))
         user = site.tokens.user(token) if token else visitor
-        signed_in = not token and site.cookies.is_operator(request.cookies.get(OPERATOR_COOKIE))
+        session = None if token else site.cookies.operator_session(request.cookies.get(OPERATOR_COOKIE))
+        signed_in = session is not None and not await asyncio.to_thread(sign_outs.has, site.store, session)
         request.state.operator = signed_in or site.tokens.is_operator(token)
         request.state.user = user
+        is_staff = request.state.operator or bool(token and user)
+        request.state.access = Access(site.settings, is_staff, site.is_public or _is_beyond_loopback(request))
         self._spend(request, "operator" if request.state.operator else user and f"user {user}", address)
 
         if path.startswith("/api/operator"):

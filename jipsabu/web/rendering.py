@@ -102,7 +102,10 @@ def route_path(request: Request) -> str:
 
 
 def render(request: Request, template: str, **values: Any) -> str:
-    return _templates.get_template(template).render(base=base_path(request), **values)
+    has_operator = request.app.state.site.tokens.has_operator
+    return _templates.get_template(template).render(
+        base=base_path(request), has_operator=has_operator, **values
+    )
 
 
 def page(request: Request, template: str, **values: Any) -> HTMLResponse:

@@ -55,6 +55,7 @@ class Upload(BaseModel):
     added: str
     pages: int
     kind: str | None = Field(description="`register`, `lease` or another paper of a house check.")
+    known: bool = Field(default=False, description="In the reply to an upload: it was stored already.")
 
 
 class Memory(BaseModel):

@@ -63,7 +63,7 @@ def serve(settings: Settings, host: str, port: int, announce: Callable[[str], No
         )
     logs.configure(settings, to_terminal=True)
     graph = build_graph(settings)
-    server = Server(create_app(graph))
+    server = Server(create_app(graph, public=not is_loopback(host)))
     with listen(host, port) as listener, suppress(KeyboardInterrupt):
         _warm_up(graph)
         address, bound = listener.getsockname()[:2]

@@ -7,6 +7,7 @@ again with the same `request_id` joins the running turn, or is answered from a r
 import asyncio
 import hashlib
 import json
+import time
 import uuid
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -24,6 +25,7 @@ from graph.admission import admit
 from graph.callers import identify
 from graph.guarded import GuardedGraph
 from jipsabu.web import conversations
+from jipsabu.web.access import Access
 from jipsabu.web.changes import Changes
 from jipsabu.web.failures import explain, too_many
 from jipsabu.web.schemas import Ask, Reply
@@ -31,7 +33,7 @@ from prompts.loader import load_profile
 
 # A turn spends most of its time waiting for a model, so there are many more workers than cores.
 WORKERS, MAX_TURNS, MAX_TURNS_PER_USER = 64, 256, 32
-HEARTBEAT_SECONDS = 15
+HEARTBEAT_SECONDS, STUCK_SECONDS = 15, 120
 _RECEIPTS_PER_SESSION = 20
 Event = tuple[str, Any]
 """`step` with its JSON, `answer` with a Reply, `error` with an HTTPException, or `ping`."""
@@ -46,6 +48,8 @@ class Run:
     """Masked."""
     attachments: list[str]
     key: str | None
+    databases: list[str] | None
+    begun: float = field(default_factory=time.monotonic)
     events: list[Event] = field(default_factory=list)
     outcome: "asyncio.Future[Reply | HTTPException] | None" = None
     _news: asyncio.Event = field(default_factory=asyncio.Event)
@@ -82,14 +86,6 @@ async def woken(event: asyncio.Event, seconds: float) -> bool:
     return event.is_set()
 
 
-def drop_receipts(store: BaseStore, user_id: str, session_id: str) -> None:
-    store.delete(_receipts(user_id), session_id)
-
-
-def _receipts(user_id: str) -> records.Namespace:
-    return records.user_space(user_id, "receipts")
-
-
 class Turns:
     def __init__(self, graph: GuardedGraph, changes: Changes) -> None:
         self._graph, self._changes = graph, changes
@@ -100,6 +96,14 @@ class Turns:
     def running(self, user_id: str, session_id: str | None = None) -> list[Run]:
         return [r for r in self._runs if r.user_id == user_id and session_id in (None, r.session_id)]
 
+    def count(self) -> int:
+        return len(self._runs)
+
+    def are_stuck(self) -> bool:
+        """Whether every worker has a turn that should have ended long ago."""
+        overdue = time.monotonic() - STUCK_SECONDS
+        return sum(run.begun < overdue for run in self._runs) >= WORKERS
+
     async def settle(self, user_id: str, session_id: str | None = None) -> None:
         """Wait for a user's turns, so that none writes after an erasure."""
         if outcomes := [run.outcome for run in self.running(user_id, session_id) if run.outcome]:
@@ -108,9 +112,9 @@ class Turns:
     async def close(self) -> None:
         await asyncio.to_thread(self._pool.shutdown)
 
-    async def start(self, user_id: str, ask: Ask) -> Run:
+    async def start(self, user_id: str, ask: Ask, access: Access) -> Run:
         """Bad input is raised from here, before any response has begun."""
-        run = await asyncio.to_thread(self._prepare, user_id, ask)
+        run = await asyncio.to_thread(self._prepare, user_id, ask, access)
         mine = self.running(user_id)
         if twin := next((other for other in mine if run.key and other.key == run.key), None):
             return twin
@@ -130,7 +134,7 @@ class Turns:
         run.outcome.add_done_callback(finished)
         return run
 
-    def _prepare(self, user_id: str, ask: Ask) -> Run:
+    def _prepare(self, user_id: str, ask: Ask, access: Access) -> Run:
         admitted = admit({"question": ask.question, "attachments": ask.attachments})
         question, files = admitted.question, admitted.attachments
         # A retry of a first question knows no session yet, and must arrive at the same one.
@@ -140,14 +144,14 @@ class Turns:
         caller = identify({"user_id": user_id, "thread_id": ask.session_id or fresh}, hosted=False)
         sessions.check_access(self._store, user_id, caller.thread_id)
         known = sessions.find(self._store, user_id, caller.thread_id)
-        name = ask.profile or (known.profile if known else self._graph.profile)
+        name = ask.profile or (known.profile if known else access.profiles()[0])
+        name = load_profile(self._graph.settings, name).name
+        access.check(name)
         for attachment_id in files:
             attachments.load(self._store, user_id, attachment_id)
         whole = json.dumps([ask.request_id, caller.thread_id, question, files]).encode()
         key = hashlib.sha256(whole).hexdigest()[:32] if ask.request_id else None
-        return Run(
-            user_id, caller.thread_id, load_profile(self._graph.settings, name).name, question, files, key
-        )
+        return Run(user_id, caller.thread_id, name, question, files, key, access.databases())
 
     def _work(self, run: Run, emit: Callable[[Event], object]) -> Reply | HTTPException:
         try:
@@ -159,7 +163,7 @@ class Turns:
                 receipt = {"key": run.key, "id": reply.message_id}
                 kept = [*self._kept(run), receipt if reply.message_id else {**receipt, **reply.model_dump()}]
                 value = {"receipts": kept[-_RECEIPTS_PER_SESSION:]}
-                records.write(self._store, _receipts(run.user_id), run.session_id, value)
+                records.write(self._store, sessions.receipts(run.user_id), run.session_id, value)
         except Exception as error:  # noqa: BLE001 - passed to every connection that follows the turn
             failure = explain(error)
             emit(("error", failure))
@@ -169,7 +173,12 @@ class Turns:
     def _answer(self, run: Run, emit: Callable[[Event], object]) -> Reply:
         given = {"question": run.question, "attachments": run.attachments}
         config: RunnableConfig = {
-            "configurable": {"user_id": run.user_id, "thread_id": run.session_id, "profile": run.profile}
+            "configurable": {
+                "user_id": run.user_id,
+                "thread_id": run.session_id,
+                "profile": run.profile,
+                "only_databases": run.databases,
+            }
         }
         found: Json = {"session_id": run.session_id, "message_id": None}
         for mode, chunk in self._graph.stream(given, config, stream_mode=["custom", "updates"]):
@@ -191,7 +200,7 @@ class Turns:
         return Reply.model_validate(found)
 
     def _kept(self, run: Run) -> list[Json]:
-        found = records.read(self._store, _receipts(run.user_id), run.session_id)
+        found = records.read(self._store, sessions.receipts(run.user_id), run.session_id)
         return list(found["receipts"]) if found else []
 
     def _replayed(self, run: Run) -> Reply | None:

@@ -10,24 +10,24 @@ from core import sessions
 from graph.erasure import delete_thread
 from jipsabu.web import conversations
 from jipsabu.web.schemas import Ask, Conversation, Reply
-from jipsabu.web.site import Here, User
+from jipsabu.web.site import Allowed, Here, User
 from jipsabu.web.streams import EventStream, watch
-from jipsabu.web.turns import Event, drop_receipts
-from prompts.loader import load_profile, profile_names
+from jipsabu.web.turns import Event
+from prompts.loader import load_profile
 
 router = APIRouter()
 
 
 @router.post("/ask", tags=["ask"])
-async def ask(body: Ask, site: Here, user: User) -> Reply:
+async def ask(body: Ask, site: Here, user: User, access: Allowed) -> Reply:
     """One turn. It is finished and stored even if the connection drops."""
-    return await (await site.turns.start(user, body)).reply()
+    return await (await site.turns.start(user, body, access)).reply()
 
 
 @router.post("/ask/stream", tags=["ask"], response_class=EventStream)
-async def ask_streaming(body: Ask, site: Here, user: User) -> EventStream:
+async def ask_streaming(body: Ask, site: Here, user: User, access: Allowed) -> EventStream:
     """The same as events: `start`, each `step`, the `answer`, then `done` once stored, or `error`."""
-    run = await site.turns.start(user, body)
+    run = await site.turns.start(user, body, access)
 
     async def events() -> AsyncIterator[Event]:
         yield "start", {"session_id": run.session_id}
@@ -39,11 +39,9 @@ async def ask_streaming(body: Ask, site: Here, user: User) -> EventStream:
 
 
 @router.get("/profiles", tags=["ask"])
-def list_profiles(site: Here) -> list[dict[str, str | list[str]]]:
+def list_profiles(site: Here, access: Allowed) -> list[dict[str, str | list[str]]]:
     shown = {"name", "title", "introduction", "examples", "daily_questions"}
-    return [
-        load_profile(site.settings, name).model_dump(include=shown) for name in profile_names(site.settings)
-    ]
+    return [load_profile(site.settings, name).model_dump(include=shown) for name in access.profiles()]
 
 
 @router.get("/sessions", tags=["sessions"])
@@ -81,7 +79,6 @@ def watch_session(
 async def delete_session(session_id: str, site: Here, user: User) -> None:
     def erase() -> None:
         conversations.owned(site.graph, user, session_id)
-        drop_receipts(site.store, user, session_id)
         delete_thread(site.graph, user, session_id)
 
     await site.turns.settle(user, session_id)

@@ -5,8 +5,10 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
 
-from fastapi import APIRouter, Body, Request, Response, UploadFile
+from fastapi import APIRouter, Body, Query, Request, Response, UploadFile
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 
+from core import sign_outs, unanswered
 from core.errors import InputError
 from core.evidence import Json
 from core.tickets import Ticket
@@ -19,6 +21,7 @@ from jipsabu.web.gate import OPERATOR_COOKIE, set_cookie
 from jipsabu.web.site import Here
 
 router = APIRouter(prefix="/operator", tags=["operator"])
+Page = Annotated[int, Query(ge=1, le=10**6)]
 
 
 @router.post("/session", status_code=204)
@@ -29,19 +32,27 @@ def sign_in(request: Request, response: Response, site: Here) -> None:
 
 
 @router.delete("/session", status_code=204)
-def sign_out(response: Response) -> None:
+def sign_out(request: Request, response: Response, site: Here) -> None:
+    if session := site.cookies.operator_session(request.cookies.get(OPERATOR_COOKIE)):
+        sign_outs.add(site.store, session)
     response.delete_cookie(OPERATOR_COOKIE)
 
 
 @router.get("/tickets")
-def inbox(site: Here, closed: bool = False) -> list[Ticket]:
-    """The most urgent first."""
-    return desk.inbox(site.graph, closed)
+def inbox(site: Here, closed: bool = False, page: Page = 1) -> list[Ticket]:
+    """The most urgent first, 200 to a page."""
+    return desk.inbox(site.graph, closed, page)
 
 
 @router.get("/tickets/{ticket_id}")
 def read_ticket(ticket_id: str, site: Here) -> Ticket:
     return desk.ticket(site.graph, ticket_id)
+
+
+@router.get("/tickets/{ticket_id}/files")
+def read_files(ticket_id: str, site: Here) -> list[Json]:
+    """The name and masked text of each file in an open ticket's conversation."""
+    return [file.model_dump(include={"name", "pages"}) for file in desk.files(site.graph, ticket_id)]
 
 
 @router.post("/tickets/{ticket_id}/reply")
@@ -109,3 +120,15 @@ def load_laws(site: Here, folder: Annotated[str, Body(embed=True)] = "") -> Json
 @router.get("/doctor")
 def doctor(site: Here) -> list[Finding]:
     return examine(site.settings)
+
+
+@router.get("/unanswered")
+def list_unanswered(site: Here) -> list[unanswered.Topic]:
+    """The questions that users sent in, by nearest guide."""
+    return unanswered.by_topic(site.store)
+
+
+@router.get("/metrics", response_class=Response)
+def metrics(site: Here) -> Response:
+    """In Prometheus's text form, for this process."""
+    return Response(site.metrics.text(), media_type=CONTENT_TYPE_PLAIN_0_0_4)

@@ -6,6 +6,7 @@ from fastapi import APIRouter, Request
 from starlette.responses import HTMLResponse
 
 from core.evidence import Json
+from graph import desk
 from jipsabu.web.rendering import page, render
 from jipsabu.web.routes import operator
 from jipsabu.web.site import Here, Site
@@ -22,15 +23,28 @@ def _guarded(request: Request, site: Site, template: str, values: Callable[[], J
 
 
 @router.get("")
-def inbox(request: Request, site: Here, closed: bool = False) -> HTMLResponse:
-    return _guarded(
-        request, site, "inbox", lambda: {"tickets": operator.inbox(site, closed), "closed": closed}
-    )
+def inbox(request: Request, site: Here, closed: bool = False, page: operator.Page = 1) -> HTMLResponse:
+    def values() -> Json:
+        tickets = operator.inbox(site, closed, page)
+        return {"tickets": tickets, "closed": closed, "next_page": len(tickets) == desk.PAGE and page + 1}
+
+    return _guarded(request, site, "inbox", values)
 
 
 @router.get("/tickets/{ticket_id}")
 def ticket(request: Request, ticket_id: str, site: Here) -> HTMLResponse:
-    return _guarded(request, site, "ticket", lambda: {"ticket": operator.read_ticket(ticket_id, site)})
+    def values() -> Json:
+        return {
+            "ticket": operator.read_ticket(ticket_id, site),
+            "files": operator.read_files(ticket_id, site),
+        }
+
+    return _guarded(request, site, "ticket", values)
+
+
+@router.get("/unanswered")
+def unanswered(request: Request, site: Here) -> HTMLResponse:
+    return _guarded(request, site, "unanswered", lambda: {"topics": operator.list_unanswered(site)})
 
 
 @router.get("/documents")

@@ -15,19 +15,19 @@ from jipsabu.web.failures import not_found
 from jipsabu.web.rendering import page, render
 from jipsabu.web.routes import answers, personal
 from jipsabu.web.schemas import Ask, Conversation, Message, Reply
-from jipsabu.web.site import Here, Site, User
+from jipsabu.web.site import Allowed, Here, Site, User
 from jipsabu.web.streams import EventStream, watch
 from jipsabu.web.turns import Event, Run
-from prompts.loader import DEFAULT_PROFILE, load_profile, profile_names
+from prompts.loader import load_profile
 
 router = APIRouter()
 SHOWN_MESSAGES = 60
 After = Annotated[int, Query(ge=0)]
 
 
-def _frame(site: Site, user: str) -> Json:
+def _frame(request: Request, site: Site, user: str) -> Json:
     """What the side bar shows."""
-    profiles = {name: load_profile(site.settings, name) for name in profile_names(site.settings)}
+    profiles = {name: load_profile(site.settings, name) for name in request.state.access.profiles()}
     return {"profiles": profiles, "sessions": sessions.list_all(site.store, user), "settings": site.settings}
 
 
@@ -47,17 +47,20 @@ def _asked(run: Run) -> Message:
 
 
 @router.api_route("/", methods=["GET", "HEAD"])
-def home(request: Request, site: Here, user: User, profile: str = DEFAULT_PROFILE) -> HTMLResponse:
-    chosen = load_profile(site.settings, profile)
-    return page(request, "chat.html", **_frame(site, user), profile=chosen, messages=[], daily_done=0)
+def home(request: Request, site: Here, user: User, access: Allowed, profile: str = "") -> HTMLResponse:
+    chosen = load_profile(site.settings, profile or access.profiles()[0])
+    access.check(chosen.name)
+    return page(
+        request, "chat.html", **_frame(request, site, user), profile=chosen, messages=[], daily_done=0
+    )
 
 
 @router.get("/c/{session_id}")
 def chat(request: Request, session_id: str, site: Here, user: User, whole: bool = False) -> HTMLResponse:
     # Asked first: a turn that ends in between is then shown twice for a moment, rather than never.
     working = [_asked(run) for run in site.turns.running(user, session_id)]
-    conversation, frame = conversations.load(site.graph, user, session_id), _frame(site, user)
-    profile = frame["profiles"].get(conversation.profile) or frame["profiles"][DEFAULT_PROFILE]
+    conversation, frame = conversations.load(site.graph, user, session_id), _frame(request, site, user)
+    profile = frame["profiles"].get(conversation.profile) or next(iter(frame["profiles"].values()))
     messages = [*(conversation.messages if whole else conversation.messages[-SHOWN_MESSAGES:]), *working]
     asked = [message.text for message in conversation.messages if message.role == "user"]
     # 자동실행 goes on from where it stopped, unless the user has asked something of their own.
@@ -87,7 +90,7 @@ def printable_report(request: Request, session_id: str, answer: answers.OwnAnswe
 @router.get("/me")
 def me(request: Request, site: Here, user: User) -> HTMLResponse:
     kept = {"facts": memory.recall(site.store, user), "uploads": personal.list_uploads(site, user)}
-    return page(request, "me.html", **_frame(site, user), **kept)
+    return page(request, "me.html", **_frame(request, site, user), **kept)
 
 
 @router.get("/page/source")
@@ -98,7 +101,7 @@ def source(request: Request, found: Annotated[Evidence, Depends(answers.source)]
 @router.post("/page/ask")
 async def ask(request: Request, body: Ask, site: Here, user: User, after: After = 0) -> EventStream:
     """`/api/ask/stream` in HTML. `after` is how many stored messages the page has."""
-    run = await site.turns.start(user, body)
+    run = await site.turns.start(user, body, request.state.access)
 
     def answered(reply: Reply) -> str:
         message = Message(id=reply.message_id or "", role="assistant", text="", answer=reply.answer)

@@ -41,14 +41,16 @@ def forget_fact(key: str, site: Here, user: User) -> None:
 async def upload(file: UploadFile, site: Here, user: User) -> Upload:
     """Read a file for the caller alone. Its masked text is kept; the file is not."""
 
-    def read() -> Attachment:
-        if len(attachments.list_all(site.store, user)) >= MAX_UPLOADS_PER_USER:
+    def read() -> Upload:
+        stored = {attachment.id for attachment in attachments.list_all(site.store, user)}
+        if len(stored) >= MAX_UPLOADS_PER_USER:
             raise InputError(
                 f"첨부 파일은 {MAX_UPLOADS_PER_USER}개까지 보관합니다. '내 정보'에서 지난 파일을 지워 주세요."
             )
-        return attach(site.settings, site.store, user, file.filename or "", file.file.read())
+        added = attach(site.settings, site.store, user, file.filename or "", file.file.read())
+        return _described(added).model_copy(update={"known": added.id in stored})
 
-    return _described(await site.read_file(read))
+    return await site.read_file(read)
 
 
 @router.get("/uploads", tags=["uploads"])

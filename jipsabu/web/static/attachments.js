@@ -15,6 +15,8 @@ const KINDS = {
 };
 /** Each chip's upload, which settles to its id, or to null if it failed. */
 const waiting = new Map();
+/** The ids that this page stored and has not sent. */
+const fresh = new Set();
 
 export const hasFiles = () => waiting.size > 0;
 
@@ -28,7 +30,9 @@ export async function takeFiles() {
     waiting.delete(chip);
     chip.remove();
   }
+  const unsent = ids.filter((id) => fresh.delete(id));
   function putBack() {
+    unsent.forEach((id) => fresh.add(id));
     taken.forEach((upload, chip) => waiting.set(chip, upload));
     byId("files").prepend(...taken.keys());
   }
@@ -42,12 +46,23 @@ export function acceptFiles({ changed, failed }) {
     changed();
   }
 
+  /** Erases a file that was never sent, unless it was stored before or another chip holds it too. */
+  async function cancel(chip) {
+    const upload = waiting.get(chip);
+    drop(chip);
+    const id = await upload;
+    if (!fresh.has(id) || (await Promise.all(waiting.values())).includes(id)) return;
+    fresh.delete(id);
+    await call(`${base}/api/uploads/${id}`, { method: "DELETE" }).catch((error) => failed(explain(error)));
+  }
+
   async function upload(file, chip) {
     const body = new FormData();
     body.append("file", file);
     try {
       const read = await (await call(`${base}/api/uploads`, { method: "POST", body })).json();
       chip.querySelector("small").textContent = KINDS[read.kind] ?? `${read.pages}쪽`;
+      if (!read.known) fresh.add(read.id);
       return read.id;
     } catch (error) {
       if (waiting.has(chip)) failed(`${file.name}: ${explain(error)}`);
@@ -67,7 +82,7 @@ export function acceptFiles({ changed, failed }) {
         const chip = byId("file-chip").content.firstElementChild.cloneNode(true);
         chip.querySelector("span").textContent = file.name;
         chip.querySelector("button").onclick = () => {
-          drop(chip);
+          cancel(chip);
           byId("question").focus();
         };
         byId("files").append(chip);

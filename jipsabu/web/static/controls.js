@@ -57,7 +57,7 @@ onClick("[data-copy]", async (button) => {
   }
 });
 
-// <form data-api="METHOD /path" data-confirm="…" data-then="remove | /path">; by default the page reloads.
+// <form data-api="METHOD /path" data-confirm="…" data-then="remove | /path" data-done="toast">; by default the page reloads.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.api) return;
@@ -77,7 +77,10 @@ document.addEventListener("submit", async (event) => {
     return toast(explain(error));
   }
   form.reset();
-  if (form.dataset.then === "remove") form.closest("li").remove();
+  if (form.dataset.done) {
+    toast(form.dataset.done);
+    form.remove();
+  } else if (form.dataset.then === "remove") form.closest("li").remove();
   else if (form.dataset.then) location.assign(base + form.dataset.then);
   else location.reload();
 });

@@ -53,8 +53,8 @@ def test_a_damaged_secret_is_not_used(settings):
 def test_the_operators_cookie_ends_with_time_or_with_the_token(settings, monkeypatch):
     desk = cookies(settings, operator_token="one")
     signed = desk.sign_operator()
-    assert desk.is_operator(signed) and not desk.is_operator(desk.sign_visitor("operator"))
-    assert not cookies(settings, operator_token="two").is_operator(signed)
+    assert desk.operator_session(signed) and not desk.operator_session(desk.sign_visitor("operator"))
+    assert not cookies(settings, operator_token="two").operator_session(signed)
     later = time.time() + OPERATOR_SECONDS + 5
     monkeypatch.setattr(time, "time", lambda: later)
-    assert not desk.is_operator(signed)
+    assert not desk.operator_session(signed)

@@ -2,7 +2,7 @@ import shutil
 
 from playwright.sync_api import expect
 
-from tests.jipsabu.web.browser.acts import PHONE, button, confirm, fits, say, sign_in, text_file
+from tests.jipsabu.web.browser.acts import PHONE, attach, button, confirm, fits, say, sign_in, text_file
 from tests.jipsabu.web.serving import OPERATOR, PERSON, PETS, RULES
 
 
@@ -81,3 +81,18 @@ def test_once_the_operator_loads_the_statutes_a_source_opens_to_its_text(server,
     article.locator("summary").click()
     expect(article).to_contain_text("정당한 사유 없이 거절하지 못한다")
     expect(article.locator("summary")).to_contain_text("2026. 1. 2. 시행")
+
+
+def test_a_cancelled_file_is_erased_and_an_unhelpful_answer_is_sent_in(server, visit):
+    page = visit(server)
+    attach(page, text_file("규약.txt", RULES))
+    expect(page.locator("#files small")).to_have_text("1쪽")
+    with page.expect_response(lambda response: response.request.method == "DELETE"):
+        page.locator("#files button").click()
+    assert page.request.get("/api/uploads").json() == []
+
+    button(say(page, "확정일자는 어디서 받나요?"), "도움이 안 됐어요").click()
+    confirm(page)
+    expect(page.locator("#toast")).to_contain_text("보냈습니다")
+    operator = sign_in(visit(server, "/operator/unanswered"))
+    expect(operator.locator(".rows b")).to_have_text(["확정일자는 어디서 받나요?"])
