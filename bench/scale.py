@@ -96,7 +96,7 @@ def _compare(backend: str, graphs: list[GuardedGraph]) -> None:
                 taken[name, "CPU", size].append(time.process_time() - cpu)
     for name, clock in dict.fromkeys(key[:2] for key in taken):
         few, many = (median(taken[name, clock, size]) * 1000 for size in range(2))
-        print(f"{backend}, {name}, {clock}: {few:.1f} ms, then {many:.1f} ms ({many / few:.2f}x)", flush=True)
+        print(f"{backend}, {name}, {clock}: {few:.1f}, then {many:.1f} ms ({many / few:.2f}x)", flush=True)
 
 
 def _under_a_reader(graph: GuardedGraph) -> float:
