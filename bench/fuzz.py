@@ -11,13 +11,14 @@ import traceback
 from collections.abc import Callable
 from datetime import date
 
+from reasoners.embedded.reading.dates import find_dates
+
 from bench import SHARED
 from checks.sentences import split
 from core.privacy import mask
 from housing.register.reader import read_text
 from ingest.laws.citations import find_citations
 from korean.money import find_money, format_won, parse_won
-from reasoners.embedded.reading.dates import find_dates
 
 _SLOW_SECONDS = 1.0
 _MAX_CHARS = 8000

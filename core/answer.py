@@ -2,8 +2,14 @@
 
 from pydantic import BaseModel, Field
 
-from core.evidence import Calculation, Download, Json, Table
+from core.evidence import Action, Calculation, Choice, Download, Json, Table
 from core.reasoning import Author, Status
+
+
+class Understood(BaseModel):
+    key: str
+    label: str
+    value: str
 
 
 class Answer(BaseModel):
@@ -18,6 +24,10 @@ class Answer(BaseModel):
     chart: Json | None = None
     report: Json | None = None
     downloads: list[Download] = Field(default_factory=list)
+    choices: list[Choice] = Field(default_factory=list)
+    understood: list[Understood] = Field(default_factory=list)
+    """The facts of the case that it used."""
+    actions: list[Action] = Field(default_factory=list)
     replies: list[str] = Field(default_factory=list)
     """What a person at the desk wrote since the user's previous message, for callers that show no thread."""
     checks: list[str] = Field(default_factory=list)

@@ -1,12 +1,11 @@
 """What a run gets through `Runtime[Context]`, and never through its state."""
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
-from core import memory
+from core.case import Case
 from core.profile import Profile
-from core.reasoning import Fact, Reasoner
+from core.reasoning import Reasoner
 from core.settings import Settings
 
 if TYPE_CHECKING:
@@ -32,7 +31,5 @@ class Context:
     nested: bool = False
     """Run as a subgraph, whose own keys do not outlive the turn."""
     show_drafts: bool = False
-
-    @cached_property
-    def memory(self) -> list[Fact]:
-        return memory.recall(self.store, self.user_id) if self.profile.memory_fields else []
+    loaded: dict[str, Case] = field(default_factory=dict)
+    """The user's stored case, which a run reads once."""

@@ -78,13 +78,30 @@ class Download(BaseModel):
     text: str
 
 
+class Action(BaseModel):
+    """A next step, with the ISO date by which to take it if it has one."""
+
+    date: str | None = None
+    text: str
+
+
+class Choice(BaseModel):
+    label: str
+    message: str
+    """Sending it takes the choice."""
+
+
 class Carry(BaseModel):
     """What the thread keeps for its next turn."""
 
     case: Json = Field(default_factory=dict)
-    """Merged into the case facts; a None removes one."""
+    """A tool's own notes on the thread; a None removes one."""
+    read: Json = Field(default_factory=dict)
+    """Facts that a paper shows, for the case."""
+    another_home: bool = False
+    """The paper is of a different place from the one that the case knew."""
     pending: Json | None = None
-    """Work that waits for a missing fact. It is dropped unless the next turn sets it again."""
+    """A `core.case.Open`: what a later message may complete or correct."""
     last_query: Json | None = None
     """Replaces the last query when given."""
 
@@ -106,6 +123,9 @@ class ToolResult(BaseModel):
     chart: Json | None = None
     report: Json | None = None
     downloads: list[Download] = Field(default_factory=list)
+    actions: list[Action] = Field(default_factory=list)
+    understood: list[str] = Field(default_factory=list)
+    """The keys of the case's facts that the result rests on."""
     aside: list[Json] = Field(default_factory=list)
     """Headlines (title, url, publisher, date) shown apart: never stored, never sent to a model."""
     data: Json = Field(default_factory=dict)

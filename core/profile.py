@@ -38,10 +38,12 @@ class Profile(BaseModel):
     introduction: str
     """What it says when greeted or asked for help."""
     decline: str
+    in_english: str | None = None
+    """What the embedded reasoner, which reads only Korean, says to a message in English."""
     tools: list[str]
     """Tool names; `calc_*` takes a family."""
     skills: list[str]
-    """The embedded reasoner's skills, in the order in which they may claim a question."""
+    """The embedded reasoner's skills, which select its topics. Their order breaks ties."""
     collections: list[str] = Field(default_factory=list)
     databases: list[str] = Field(default_factory=list)
     """Database names; `*` takes all that are registered."""

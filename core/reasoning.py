@@ -1,13 +1,14 @@
 """The turn that is being answered, the decisions made about it, and who makes them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
 from typing import TYPE_CHECKING, Literal, Protocol
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from core.evidence import Carry, Evidence, Json, ToolResult
+from core.case import Case, Open, Reading, Value
+from core.evidence import Carry, Choice, Evidence, Json, ToolResult
 from core.profile import Profile
 from core.settings import Settings
 
@@ -20,7 +21,7 @@ PASS_SCORE = 4
 
 
 class Fact(BaseModel):
-    """Something that a user said about themselves. A new fact replaces one with the same key."""
+    """A fact of the case in words, as `memory show` lists it."""
 
     key: str
     field: str
@@ -66,9 +67,19 @@ class Turn:
     message_id: str = ""
     history: Sequence[Exchange] = ()
     """Oldest first, within the profile's window."""
-    memory: Sequence[Fact] = ()
+    route: "Route | None" = None
+    """With the message's reading, once it has been classified."""
+    kept: Case = field(default_factory=Case)
+    """The case as it stood before this message."""
+    known: Mapping[str, Value] = field(default_factory=dict)
+    """By fact: the person's and those of the home in question, with this message's and its what-ifs."""
     case: Json = field(default_factory=dict)
+    """The values of `known`, and the tools' own notes on the thread."""
+    memory: Sequence[Fact] = ()
+    """The whole case in words."""
     pending: Json | None = None
+    open: Open | None = None
+    """`pending`, typed."""
     last_query: Json | None = None
     attachments: Sequence[str] = ()
     """Ids of every file attached in this thread, oldest first."""
@@ -102,6 +113,7 @@ class Plan(BaseModel):
     tool_plan: list[ToolCall] = Field(default_factory=list)
     follows: bool = False
     """Whether the question continues the last turn."""
+    topic: str | None = None
     skill: str | None = None
     """The embedded skill that made this plan. The embedded reasoner fills it in."""
     notes: Json = Field(default_factory=dict)
@@ -112,10 +124,28 @@ class Plan(BaseModel):
         return self.model_dump(mode="json", exclude={"notes": True, "tool_plan": {"__all__": {"by_model"}}})
 
 
+class Asked(BaseModel):
+    """One question of a message, and the topic that answers it."""
+
+    question: str
+    topic: str | None
+    """None when nothing does."""
+    leans: bool = False
+    """It makes sense only after what was said before."""
+    resumes: bool = False
+    """It completes or corrects the open topic."""
+
+
 class Route(BaseModel):
     kind: Literal["simple", "tools", "decline", "handoff"]
     intent: str = ""
     follows: bool = False
+    reading: Reading | None = None
+    asked: list[Asked] = Field(default_factory=list)
+    scores: dict[str, float] = Field(default_factory=dict)
+    """The likeliest topics, best first."""
+    supposed: Json = Field(default_factory=dict)
+    """An earlier turn's what-if, which this one goes on with."""
     reply: "Draft | None" = None
     proposal: Plan | None = None
     """A reply or a plan that came with the routing decision, which saves a second call."""
@@ -134,6 +164,9 @@ class Draft(BaseModel):
     """`out_of_scope` leads to the decline step; `handed_off` to the hand-off, with `text` as the reason."""
     uses: list[Evidence] | None = None
     """The tool evidence that the text rests on. None leaves it to the code checks to find out."""
+    choices: list[Choice] = Field(default_factory=list)
+    applies: bool = True
+    """False when the text leaves the tools' verdicts out, and so rests on none of the case's facts."""
     carry: Carry = Field(default_factory=Carry)
     author: Author = "embedded"
     sums: list[str] = Field(default_factory=list)
@@ -182,8 +215,6 @@ class Reasoner(Protocol):
     def judge(self, turn: Turn, draft: Draft, evidence: Sequence[Evidence]) -> Verdict: ...
 
     def review(self, turn: Turn, text: str, findings: Sequence[str]) -> str: ...
-
-    def extract_facts(self, turn: Turn) -> list[Fact]: ...
 
 
 Route.model_rebuild()

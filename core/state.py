@@ -75,6 +75,7 @@ class Output(TypedDict, total=False):
 
 class State(Input, Output, total=False):
     case: Json
+    """`slots` has the facts that do not outlive the thread, and the rest is the tools' notes."""
     pending: Json | None
     last_query: Json | None
     topic_start: int

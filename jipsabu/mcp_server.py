@@ -20,7 +20,7 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
-from core import attachments, memory
+from core import attachments
 from core.errors import InputError, JipsabuError, field_problems
 from core.evidence import Json, ToolResult
 from core.privacy import mask, mask_json
@@ -29,6 +29,7 @@ from core.reasoning import Args
 from core.sessions import LOCAL_USER
 from core.settings import MAX_QUESTION_CHARS, Settings
 from graph.guarded import GuardedGraph
+from housing.case import memory
 from jipsabu.identity import Tokens, bearer, is_loopback
 from prompts.loader import DEFAULT_PROFILE, load_profile, profile_names
 from tools import registry

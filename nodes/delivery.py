@@ -6,12 +6,13 @@ from collections.abc import Iterable, Sequence
 from langchain_core.messages import AIMessage
 
 from checks.grounding import flatten
-from core.answer import Answer
+from core.answer import Answer, Understood
 from core.evidence import Download, Evidence, Json, ToolResult
 from core.markdown import escape
 from core.privacy import mask_json
 from core.reasoning import PASS_SCORE, Draft, Observation, Turn, Verdict
 from core.state import State, route_of
+from housing.case.facts import declared
 from nodes import person
 
 _LAW = ("statute", "guide", "case", "interpretation", "calculation")
@@ -40,16 +41,28 @@ def deliver(
         chart=query.chart if query else next((r.chart for r in reversed(results) if r.chart), None),
         report=next((result.report for result in reversed(results) if result.report), None),
         downloads=_named_apart([item for result in results for item in result.downloads]),
+        choices=draft.choices,
+        understood=_understood(turn, results) if draft.applies else [],
+        actions=[action for result in results for action in result.actions if draft.applies],
         replies=person.new_replies(state["messages"]),
         checks=list(checks),
     )
     plain: Json = mask_json(answer.model_dump(mode="json"))
-    plan = state["plan"] and state["plan"].shown()
+    plan = state["plan"] and state["plan"].shown() | {"scores": route_of(state).scores}
     kept = {"answer": {key: value for key, value in plain.items() if key != "text"}, "plan": mask_json(plan)}
     message = AIMessage(plain["text"], id=str(uuid.uuid4()), response_metadata=kept)
     return (
         _carried(state, draft, results) | _approved(state, draft) | {"messages": [message], "answer": plain}
     )
+
+
+def _understood(turn: Turn, results: Sequence[ToolResult]) -> list[Understood]:
+    used = {key: declared()[key] for result in results for key in result.understood if key in turn.case}
+    home = turn.route.reading.home if turn.route and turn.route.reading else "now"
+    return [
+        Understood(key=fact.slot(home), label=fact.label, value=fact.show(turn.case[key]))
+        for key, fact in used.items()
+    ]
 
 
 def _approved(state: State, draft: Draft) -> State:
@@ -62,8 +75,9 @@ def _approved(state: State, draft: Draft) -> State:
 
 def _carried(state: State, draft: Draft, results: Sequence[ToolResult]) -> State:
     case = dict(state.get("case", {}))
-    # Saying thanks does not abandon a calculation that waits for a fact.
-    update: State = {"pending": state.get("pending") if route_of(state).kind == "simple" else None}
+    # A detour does not abandon a topic that waits for a fact. A look-up's question lasts one turn.
+    waits = route_of(state).kind == "simple" or "topic" in (state.get("pending") or {})
+    update: State = {"pending": state.get("pending") if waits else None}
     for carry in [*(result.carry for result in results), draft.carry]:
         case.update(carry.case)
         if carry.pending is not None:

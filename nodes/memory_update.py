@@ -1,25 +1,24 @@
-"""Keeps what the user said about themselves. It runs after the answer has been streamed."""
+"""Adds what was said, and what a paper showed, to the case. It runs after the answer has been streamed."""
 
 import logging
 
 from langgraph.runtime import get_runtime
 
-from core import memory
+from core.case import Case, Reading, Said, Value
 from core.context import Context
-from core.evidence import ToolResult
+from core.evidence import Json, ToolResult
 from core.reasoning import Observation, Turn
-from core.state import State
+from core.state import State, route_of
+from housing.case import memory
+from housing.case.merging import current, merged
+from nodes.turns import notes, stored
 
 log = logging.getLogger("jipsabu.turn")
 
 
 def memory_update(state: State, turn: Turn) -> State:
-    known = {fact.key: fact.value for fact in turn.memory}
-    said = turn.reasoner.extract_facts(turn) if turn.profile.memory_fields else []
-    new = [f for f in said if f.field in turn.profile.memory_fields and known.get(f.key, "") != f.value]
-    for fact in new:
-        memory.remember(turn.store, turn.user_id, fact.model_copy(update={"said_on": turn.today.isoformat()}))
-
+    context = get_runtime(Context).context
+    case, changed = _remember(state, turn, context)
     answer = state["answer"] or {}
     log.info(
         "turn",
@@ -38,9 +37,31 @@ def memory_update(state: State, turn: Turn) -> State:
     )
     update: State = {
         "answer": {**answer, "steps": []},
-        "steps": [{"result": f"새로 기억한 정보 {len(new)}건"}],
+        "steps": [{"result": f"새로 기억한 정보 {changed}건"}],
+        "case": case,
     }
-    return update if get_runtime(Context).context.show_drafts else update | _without_evidence(state)
+    return update if context.show_drafts else update | _without_evidence(state)
+
+
+def _remember(state: State, turn: Turn, context: Context) -> tuple[Json, int]:
+    """Store what outlives the thread. Gives what the thread keeps itself, and how many facts changed."""
+    reading = route_of(state).reading or Reading(home=turn.case.get("home", "now"))
+    stamp = Value(value=None, on=turn.today.isoformat(), thread_id=turn.thread_id, message_id=turn.message_id)
+    case = turn.kept
+    for carry in (seen.result.carry for seen in state["observations"] if seen.result.carry.read):
+        shown = [Said(key=key, value=value) for key, value in carry.read.items()]
+        paper = Reading(facts=shown, home=reading.home, another_home=carry.another_home)
+        case = merged(case, paper, stamp.model_copy(update={"source": "paper"}))
+        reading = reading.model_copy(update={"another_home": False})
+    case = merged(case, reading, stamp)
+    if "erases" in reading.moves:
+        case = Case(
+            slots={slot: values if slot in current(case) else [] for slot, values in case.slots.items()}
+        )
+    lasting, passing = memory.split(case, turn.profile.memory_fields)
+    changed = memory.save(turn.store, turn.user_id, stored(context), lasting)
+    own = {**notes(state), "home": reading.home} if reading.facts or route_of(state).asked else notes(state)
+    return own | passing.model_dump(mode="json", exclude_defaults=True), changed
 
 
 def _without_evidence(state: State) -> State:

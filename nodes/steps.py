@@ -50,9 +50,12 @@ def stepped(name: str, step: Step, *, first: bool = False) -> Node:
         if answer := update.get("answer"):
             # Filled in place: the answer's message holds the same list.
             answer["steps"][:] = update["steps"]
-        if context.nested and update.get("messages"):
+        if context.nested and name == "memory_update" and state["messages"][-1].type == "ai":
             kept = {key: value for key, value in (state | update).items() if key in THREAD_KEYS}
-            update["messages"][-1].response_metadata["thread"] = kept
+            last = state["messages"][-1]
+            update["messages"] = [
+                last.model_copy(update={"response_metadata": {**last.response_metadata, "thread": kept}})
+            ]
         return update
 
     return run

@@ -6,12 +6,17 @@ from typing import cast
 
 from langchain_core.messages import AIMessage, AnyMessage, HumanMessage
 
+from core.case import Case
 from core.context import Context
 from core.errors import InputError
+from core.evidence import Json
 from core.reasoning import Exchange, Turn
 from core.state import State
+from housing.case import earlier, in_hand, memory
+from housing.case.merging import without_turns
 
 THREAD_KEYS = ("case", "pending", "last_query", "topic_start", "files", "handoff")
+_NOTES = ("house", "home")
 
 
 def inherited(state: State) -> State:
@@ -29,7 +34,7 @@ def turn_of(state: State, context: Context) -> Turn:
         raise InputError("질문이 비어 있습니다. 궁금한 내용을 question에 적어 주세요.")
     start = state.get("topic_start", 0) if profile.related_turns_only else 0
     new = asked.response_metadata.get("attachments", [])
-    return Turn(
+    turn = Turn(
         settings=context.settings,
         store=context.store,
         reasoner=context.reasoner,
@@ -40,14 +45,37 @@ def turn_of(state: State, context: Context) -> Turn:
         question=str(asked.text),
         message_id=str(asked.id),
         history=_exchanges(messages[start:], profile.history_window),
-        memory=context.memory,
-        case=state.get("case", {}),
+        kept=_kept(state, context, str(asked.id)),
+        case=notes(state),
+        open=earlier.opened(state.get("pending")),
         pending=state.get("pending"),
         last_query=state.get("last_query"),
         attachments=list(dict.fromkeys([*state.get("files", []), *new])),
         new_attachments=new,
         usage=deepcopy(state["progress"].usage),
     )
+    return in_hand.routed(turn, state.get("route"))
+
+
+def notes(state: State) -> Json:
+    return {key: value for key, value in state.get("case", {}).items() if key in _NOTES}
+
+
+def stored(context: Context) -> Case:
+    """A profile that keeps nothing recalls nothing."""
+    if not context.loaded:
+        fields = context.profile.memory_fields
+        whole = memory.load(context.store, context.user_id) if fields else Case()
+        context.loaded["case"] = memory.split(whole, fields)[0]
+    return context.loaded["case"]
+
+
+def _kept(state: State, context: Context, message_id: str) -> Case:
+    own = state.get("case", {})
+    slots = earlier.from_thread(own) | Case(slots=own.get("slots", {})).slots | stored(context).slots
+    # A parent graph may trim its history, which withdraws nothing.
+    standing = None if context.nested else {str(message.id) for message in state["messages"]}
+    return without_turns(Case(slots=slots), context.thread_id, standing, message_id)
 
 
 def _exchanges(messages: Sequence[AnyMessage], window: int) -> list[Exchange]:

@@ -41,12 +41,15 @@ def _parse(path: Path, _modified: int) -> Profile:
     shipped = _SHIPPED / "profiles" / path.name
     try:
         base = read_toml(shipped) if shipped.exists() else {}
-        return Profile.model_validate({**base, **read_toml(path), "name": path.stem})
+        profile = Profile.model_validate({**base, **read_toml(path), "name": path.stem})
     except (tomllib.TOMLDecodeError, InputError) as error:
         raise SetupError(f"The profile {path} is not valid TOML: {error}") from error
     except ValidationError as error:
         problems = field_problems(error)
         raise SetupError(f"Correct the profile {path}. {problems}") from None
+    # The counsel skill needs its own tool, which a profile from before the tool existed does not list.
+    lacks = "counsel" in profile.skills and "apply_rule" not in profile.tools
+    return profile.model_copy(update={"tools": [*profile.tools, "apply_rule"]}) if lacks else profile
 
 
 def render_prompt(settings: Settings, name: str, /, **values: str) -> str:

@@ -6,8 +6,9 @@ from typing import TypeVar
 
 from core.errors import ModelError
 from core.evidence import Evidence
-from core.reasoning import Draft, Fact, Observation, Plan, Reasoner, Route, ToolCall, Turn, Verdict
+from core.reasoning import Draft, Observation, Plan, Reasoner, Route, ToolCall, Turn, Verdict
 from core.settings import Settings
+from housing.case import in_hand
 from reasoners.embedded.reasoner import EmbeddedReasoner
 
 log = logging.getLogger("jipsabu.model")
@@ -28,7 +29,13 @@ class FallbackReasoner:
         self._model, self._embedded = model, embedded
 
     def classify(self, turn: Turn) -> Route:
-        return self._either(turn, lambda reasoner: reasoner.classify(turn))
+        """The embedded reading and scores cost no call. The model decides the way, with the case in view."""
+        own = self._embedded.classify(turn)
+        route = self._attempt(turn, lambda model: model.classify(in_hand.routed(turn, own)), final=False)
+        if route is None:
+            return own
+        found = {"asked": own.asked, "scores": own.scores, "supposed": own.supposed}
+        return route.model_copy(update={**found, "reading": route.reading or own.reading})
 
     def small_talk(self, turn: Turn, route: Route) -> Draft:
         return (self._model if route.reply else self._embedded).small_talk(turn, route)
@@ -54,9 +61,6 @@ class FallbackReasoner:
 
     def review(self, turn: Turn, text: str, findings: Sequence[str]) -> str:
         return self._either(turn, lambda reasoner: reasoner.review(turn, text, findings))
-
-    def extract_facts(self, turn: Turn) -> list[Fact]:
-        return self._either(turn, lambda reasoner: reasoner.extract_facts(turn))
 
     def _either(self, turn: Turn, step: Callable[[Reasoner], T], *, final: bool = False) -> T:
         result = self._attempt(turn, step, final=final)

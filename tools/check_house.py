@@ -17,8 +17,8 @@ from housing.lease.reader import MAX_CLAUSES
 from housing.register.corrections import MAX_WON, Correction, corrected
 from housing.report import auction
 from housing.report.build import build_report
+from housing.report.facts import read_from
 from housing.report.houses import Paper, houses
-from housing.report.insurance import property_kind
 from housing.report.markdown import Topic, to_markdown
 from housing.report.model import House, Report
 from housing.report.texts import say
@@ -31,6 +31,7 @@ Won = Annotated[int, Field(ge=10_000, le=MAX_WON)]
 PASTED = "붙여 넣은 글.txt"
 _NO_PAPERS = "등기부(등기사항전부증명서)나 임대차계약서를 올리거나 내용을 붙여 넣어 주세요."
 _SHARED_FACTS = ("deposit", "price", "official_price")
+_HELD_AGAINST_PAPERS = ("deposit", "monthly_rent", "senior_claims", "other_deposits")
 
 
 class HouseArgs(Args):
@@ -85,10 +86,10 @@ def check_house(args: HouseArgs, turn: Turn) -> ToolResult:
     if not found:
         return _nothing_to_check(papers)
     house = found[-1]
-    case = _apply(house, args, turn, kept)
+    carry = _apply(house, args, turn, kept)
     prices = market.look_up(house, turn.settings)
     report = build_report(house, rules.load(turn.settings.home))
-    result = _result(house, report, args, turn, Carry(case=case))
+    result = _result(house, report, args, turn, carry)
     result.evidence += prices
     if any(name in turn.new_attachments for name in args.attachment_ids or turn.attachments):
         skipped = [
@@ -119,9 +120,6 @@ def _papers(args: HouseArgs, turn: Turn, kept: Json) -> list[Paper]:
         new_register = any(
             f.facts and f.facts["kind"] == "register" and f.id not in kept.get("files", []) for f in files
         )
-        kept["new_lease"] = any(
-            f.facts and f.facts["kind"] == "lease" and f.id not in kept.get("files", []) for f in files
-        )
         kept.update({"corrections": [], "confirmed": False} if new_register else {}, files=readable)
     return [Paper(file.name, Facts.model_validate(file.facts or {})) for file in files]
 
@@ -132,54 +130,46 @@ def _nothing_to_check(papers: list[Paper]) -> ToolResult:
     return ToolResult(summary="등기부나 계약서로 읽지 못했습니다.", missing=NOT_RECOGNISED)
 
 
-def _apply(house: House, args: HouseArgs, turn: Turn, kept: Json) -> Json:
-    """Give the house what the user has said, now or earlier, and return the case facts to keep."""
-    register, known = house.register, dict(turn.case)
+def _apply(house: House, args: HouseArgs, turn: Turn, kept: Json) -> Carry:
+    """Give the house what the user has said, now or earlier, and give the case what the papers say."""
+    register = house.register
+    known = {
+        key: one.value for key, one in turn.known.items() if one.source in ("said", "edited", "supposed")
+    }
+    known = {key: value for key, value in known.items() if key in turn.case}
     # By its numbers, which OCR keeps better than its spelling.
     identity = re.sub(r"\D+", " ", register.address or "").strip() if register and register.whole else None
-    if identity and kept.get("address") not in (None, identity):
+    another = bool(identity and kept.get("address") not in (None, identity))
+    if another:
         # Another house: the last one's price and deposit say nothing about it.
         known = {}
         for key in ("other_deposits", "moved_in", "landlord"):
             kept.pop(key, None)
-    if kept.pop("new_lease", False) and house.deposit:
-        known.pop("deposit", None)
     said = args.model_dump(mode="json", exclude_none=True)
     for key in _SHARED_FACTS:
         setattr(house, key, said.get(key) or known.get(key) or getattr(house, key))
     kept.update({key: said[key] for key in ("other_deposits", "moved_in", "landlord") if key in said})
-    house.other_deposits, house.auction_price = kept.get("other_deposits"), args.auction_price
+    house.other_deposits, house.auction_price = (
+        kept.get("other_deposits", known.get("other_deposits")),
+        args.auction_price,
+    )
     house.moved_in = date.fromisoformat(kept["moved_in"]) if kept.get("moved_in") else None
     house.landlord = args.landlord or house.landlord or kept.get("landlord")
 
-    case: Json = {key: getattr(house, key) for key in _SHARED_FACTS}
+    house.said = {
+        key: won for key in _HELD_AGAINST_PAPERS if (won := said.get(key, known.get(key))) is not None
+    }
     if register:
         kept["corrections"] = [*kept.get("corrections", []), *said["corrections"]][-40:]
         kept["confirmed"] = args.confirmed or kept.get("confirmed", False)
         kept["address"] = identity or kept.get("address")
         corrections = [Correction.model_validate(item) for item in kept["corrections"]]
-        house.register = register = corrected(register, corrections, confirmed=kept["confirmed"])
-        secured = auction.first_security(house, register) if register.settled else None
-        case |= {
-            "address": register.address,
-            "region": register.address,
-            "property": property_kind(register),
-            "senior_claims": register.mortgage_total if register.settled else None,
-            "mortgage_date": secured.isoformat() if secured else None,
-        }
-    if lease := house.lease:
-        terms = {
-            "monthly_rent": lease.monthly_rent,
-            "landlord_name": lease.landlord,
-            "tenant_name": lease.tenant,
-        }
-        days = {"move_in": lease.start, "lease_end": lease.end}
-        case |= {key: value for key, value in terms.items() if value is not None}
-        case |= {key: day.isoformat() for key, day in days.items() if day}
-        case |= {"address": lease.address} if lease.address and not register else {}
+        house.register = corrected(register, corrections, confirmed=kept["confirmed"])
     kept |= {"has_register": bool(register), "unsure": bool(register and register.read != "complete")}
     kept["has_lease"] = bool(house.lease)
-    return {**case, "house": kept}
+    # What the user said stays the newest value, so that a difference is pointed out each time.
+    read = {key: value for key, value in read_from(house).items() if key not in house.said}
+    return Carry(case={"house": kept}, read=read, another_home=another)
 
 
 def _result(house: House, report: Report, args: HouseArgs, turn: Turn, carry: Carry) -> ToolResult:

@@ -1,8 +1,8 @@
 """What is remembered about the caller."""
 
-from core import memory
 from core.evidence import Evidence, ToolResult
 from core.reasoning import Args, Turn
+from housing.case import memory
 from tools.base import tool
 
 

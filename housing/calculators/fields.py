@@ -1,4 +1,4 @@
-"""Argument types of the calculators, and which arguments are facts of the user's case."""
+"""Argument types of the calculators."""
 
 from decimal import Decimal
 from typing import Annotated, Any, Literal
@@ -58,30 +58,3 @@ class Facts(Args):
 
 def meaning(description: str) -> Any:
     return Field(default=None, description=description)
-
-
-_HOME = (
-    *("deposit", "monthly_rent", "price", "official_price", "senior_claims", "mortgage_date", "region"),
-    *("property", "contract_date", "move_in", "resident_report", "fixed_date", "lease_end"),
-    *("address", "landlord_name", "tenant_name", "new_deposit", "new_monthly_rent"),
-)
-# The home that someone hopes to buy is not the one that they rent.
-_PURCHASE = {
-    **{field: f"purchase_{field}" for field in ("price", "region", "property", "area_m2")},
-    **{field: field for field in ("first_home", "annual_income", "cash", "rate_pct")},
-}
-
-
-def case_keys(*, purchase: bool) -> dict[str, str]:
-    """For each argument that is kept, its key among the case facts."""
-    return _PURCHASE if purchase else {field: field for field in _HOME}
-
-
-def kept_facts(given: Json, *, purchase: bool) -> Json:
-    keys = case_keys(purchase=purchase)
-    vague = {"mortgage_date", "contract_date", "move_in", "resident_report", "fixed_date", "lease_end"}
-    return {
-        keys[field]: value
-        for field, value in given.items()
-        if field in keys and (field not in vague or Span.parse(value).exact)
-    }

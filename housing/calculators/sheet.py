@@ -9,13 +9,17 @@ from decimal import Decimal
 from types import SimpleNamespace
 from typing import Any, NoReturn, Protocol, TypeVar
 
+from core.case import Open
 from core.errors import InputError
-from core.evidence import Calculation, Carry, Evidence, Json, ToolResult
+from core.evidence import Action, Calculation, Carry, Evidence, Json, ToolResult
 from core.reasoning import Turn
-from housing import rules
+from housing import calculators, rules
 from housing.calculators.calendar_file import calendar_file
-from housing.calculators.fields import Facts, kept_facts
+from housing.calculators.fields import Facts
 from housing.calculators.phrasing import describe, fill, wording
+from housing.case import in_hand
+from housing.case.earlier import as_fact
+from housing.case.facts import declared
 from housing.rules.rows import Row
 from ingest import laws
 from korean.dates import Span, format_date
@@ -116,7 +120,7 @@ class Sheet:
     def region(self) -> Region | None:
         return find_region(self._given.get("region", ""))
 
-    def result(self, missing: tuple[str, str] | None, *, purchase: bool) -> ToolResult:
+    def result(self, missing: tuple[str, str] | None) -> ToolResult:
         common, title = wording(), self._words["title"]
         inputs = _plain(self._given)
         facts = describe(self._given, self._words.get("labels", {}))
@@ -143,14 +147,21 @@ class Sheet:
             cites=[found for law, article in basis if (found := laws.cite(self.turn.settings, law, article))],
             warning=None if missing else " ".join(warnings) or None,
         )
-        pending = {"tool": f"calc_{self.name}", "args": inputs, "needs": missing[0] if missing else None}
+        names = calculators.fact_names(self.name)
+        waiting = Open(
+            topic=f"calculator.{self.name}",
+            needs=names.get(missing[0], missing[0]) if missing else None,
+            home=in_hand.home(self.turn),
+            supposed=in_hand.not_kept(self.turn, {names.get(k, k): as_fact(v) for k, v in inputs.items()}),
+        )
         result = ToolResult(
             summary=lines["summary"][0].replace("**", ""),
             evidence=[evidence],
             missing=missing[1] if missing else None,
             notices=self.notices,
             data={"lines": lines},
-            carry=Carry(case=kept_facts(inputs, purchase=purchase), pending=pending),
+            understood=[names.get(key, key) for key in inputs if names.get(key, key) in declared()],
+            carry=Carry(pending=waiting.model_dump()),
         )
         if missing:
             return result
@@ -168,6 +179,7 @@ class Sheet:
         result.calculations.append(calculation)
         if ahead := [event for event in events if event[0] >= self.today]:
             result.downloads.append(calendar_file(title, ahead, self.today))
+            result.actions = [Action(date=day.isoformat(), text=text) for day, text in ahead]
         return result
 
     def _sentence(self, section: str, key: str) -> str:
@@ -190,7 +202,6 @@ class Calculator:
     name: str
     args: type[Facts]
     work: Callable[[Any, Sheet], None]
-    purchase: bool
 
     @property
     def description(self) -> str:
@@ -203,14 +214,12 @@ class Calculator:
             self.work(facts, sheet)
         except _MissingError as error:
             missing = error.args
-        return sheet.result(missing, purchase=self.purchase or getattr(facts, "deal", None) == "sale")
+        return sheet.result(missing)
 
 
-def calculator(
-    args: type[A], *, purchase: bool = False
-) -> Callable[[Callable[[A, Sheet], None]], Calculator]:
+def calculator(args: type[A]) -> Callable[[Callable[[A, Sheet], None]], Calculator]:
     """Make a calculator of a function `calc_x` that fills in a sheet."""
-    return lambda work: Calculator(work.__name__.removeprefix("calc_"), args, work, purchase)
+    return lambda work: Calculator(work.__name__.removeprefix("calc_"), args, work)
 
 
 def _plain(values: Json) -> Json:

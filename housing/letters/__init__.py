@@ -5,12 +5,15 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from core.case import Open
 from core.evidence import Carry, Download, Evidence, Json, ToolResult
 from core.reasoning import Turn
 from core.wordlists import beside
 from housing import deadlines, rent, rules
-from housing.calculators.fields import Day, Facts, Place, Won, case_keys, kept_facts, meaning
+from housing.calculators.fields import Day, Facts, Place, Won, meaning
 from housing.calculators.phrasing import fill
+from housing.case import in_hand
+from housing.case.facts import declared
 from housing.rules.rows import Renewal, RentCap
 from ingest import laws
 from korean.dates import Span
@@ -37,12 +40,13 @@ class LetterArgs(Facts):
 def draft(args: LetterArgs, turn: Turn) -> ToolResult:
     words = beside(__file__, "wording")
     given = args.model_dump(exclude_none=True)
-    pending = {"tool": "draft_letter", "args": given, "needs": None if args.kind else "kind"}
-    carry = Carry(case=kept_facts(given, purchase=False), pending=pending)
+    supposed = in_hand.not_kept(turn, {key: value for key, value in given.items() if key != "renewed"})
+    waiting = Open(topic=f"letters.{args.kind or 'any'}", home=in_hand.home(turn), supposed=supposed)
+    carry = Carry(pending=waiting.model_dump())
     if args.kind is None:
         return ToolResult(summary=words["which"], missing=words["which"], carry=carry)
 
-    known = {key: turn.case[key] for key in case_keys(purchase=False) if key in turn.case}
+    known = {key: turn.case[key] for key in LetterArgs.model_fields.keys() - {"renewed"} if key in turn.case}
     if args.deposit and args.deposit != known.get("deposit", args.deposit):
         known = {}
     facts = _with_derived({key: _as_text(value) for key, value in (known | given).items() if value}, turn)
@@ -72,6 +76,7 @@ def draft(args: LetterArgs, turn: Turn) -> ToolResult:
         evidence=[evidence],
         downloads=[download],
         data={"lines": lines},
+        understood=[key for key in known | given if key in declared()],
         carry=carry,
     )
 

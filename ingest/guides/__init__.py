@@ -14,12 +14,16 @@ RELATED = 0.12
 """Below this score a guide shares only stray syllables with a question."""
 
 
-def get(settings: Settings, guide_id: str) -> Evidence | None:
+def get(settings: Settings, guide_id: str, collections: Sequence[str] | None = None) -> Evidence | None:
     """A guide as evidence, with its articles and judgments in `cites`."""
     from ingest.guides.library import shelf
 
     guide = shelf(settings).get(guide_id)
-    return _evidence(settings, guide) if guide else None
+    return (
+        _evidence(settings, guide)
+        if guide and guide.collection in (collections or [guide.collection])
+        else None
+    )
 
 
 def search(

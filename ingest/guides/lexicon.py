@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, product
 from pathlib import Path
 
@@ -40,6 +40,11 @@ def _by_opening() -> dict[str, list[tuple[str, str, bool]]]:
 
 def terms(text: str) -> list[str]:
     """The legal terms that a text speaks of, in order and once each."""
+    return list(_terms(text))
+
+
+@lru_cache(maxsize=1 << 12)
+def _terms(text: str) -> tuple[str, ...]:
     words = [letters(word) for word in _GOING.sub("가", text).split()]
     table, text, openings = _by_opening(), "".join(words), {0, *accumulate(map(len, words))}
     found = (
@@ -48,4 +53,4 @@ def terms(text: str) -> list[str]:
         for phrase, term, opens_a_word in table.get(text[start : start + 2], ())
         if text.startswith(phrase, start) and (start in openings or not opens_a_word)
     )
-    return list(dict.fromkeys(found))
+    return tuple(dict.fromkeys(found))

@@ -8,15 +8,16 @@ on unseen wordings (docs/guides.md).
 import io
 import re
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
 
 from ingest.guides import lexicon
 from ingest.guides.guide import SUMMARY, Guide, sections
-from ingest.keywords import KeywordIndex, best, tokens
+from ingest.keywords import KeywordIndex, Scores, best, tokens
 
 _SYLLABLE, _ACROSS_WORDS, _IN_WORD, _TERM = 0.4, 0.6, 1.0, 3.0
 _SUBJECT = 4.0
@@ -45,6 +46,7 @@ class Match:
     """From 0 to 1: how much of the question the guide accounts for."""
 
 
+@lru_cache(maxsize=1 << 10)
 def features(text: str) -> dict[str, float]:
     letters = re.sub(r"\d+", "0", lexicon.letters(text))
     found = dict.fromkeys(letters, _SYLLABLE)
@@ -74,6 +76,17 @@ def _bag(guide: Guide) -> dict[str, float]:
     return bag | {_subject(ask): 2.0 for ask in guide.asks}
 
 
+def _parts(guide: Guide) -> Iterator[dict[str, float]]:
+    """The summary and each point as a document of its own, so that one twist is not lost among the rest."""
+    general = [" ".join(sections(guide.body)[SUMMARY]), *guide.asks]
+    for texts in (general, *([point.answer, *point.asks] for point in guide.points)):
+        bag: dict[str, float] = defaultdict(float)
+        for text in (guide.title, *texts):
+            for feature in features(_CITATION.sub("", text)):
+                bag[feature] += 1
+        yield bag
+
+
 def _subject(text: str) -> str:
     """A feature for the whole text, which 전세, 전세가 뭐예요? and 전세 뜻 share."""
     return "=" + _WHAT_IS.sub("", lexicon.letters(_REQUEST.sub("", text)))
@@ -83,19 +96,31 @@ def _subject(text: str) -> str:
 class Matcher:
     guides: list[Guide]
     index: KeywordIndex
+    parts: KeywordIndex
 
     @classmethod
     def build(cls, guides: list[Guide]) -> Self:
-        return cls(guides, KeywordIndex.build(map(_bag, guides), k1=_K1, b=_B))
+        bags = [(_bag(guide), [*_parts(guide)]) for guide in guides]
+        whole = KeywordIndex.build((bag for bag, _ in bags), k1=_K1, b=_B)
+        return cls(guides, whole, KeywordIndex.build((bag for _, own in bags for bag in own), k1=_K1, b=_B))
 
     @classmethod
-    def from_bytes(cls, guides: list[Guide], saved: bytes) -> Self:
-        return cls(guides, KeywordIndex.load(io.BytesIO(saved)))
+    def from_bytes(cls, guides: list[Guide], saved: Sequence[bytes]) -> Self:
+        return cls(guides, *(KeywordIndex.load(io.BytesIO(one)) for one in saved))
 
-    def to_bytes(self) -> bytes:
-        saved = io.BytesIO()
-        self.index.save(saved)
-        return saved.getvalue()
+    def to_bytes(self) -> list[bytes]:
+        saved = io.BytesIO(), io.BytesIO()
+        self.index.save(saved[0])
+        self.parts.save(saved[1])
+        return [one.getvalue() for one in saved]
+
+    def best_parts(self, query: str) -> Scores:
+        """For each guide, how much of the query its best-fitting part accounts for."""
+        bag = features(_REQUEST.sub(" ", query))
+        whole = sum(bag[feature] * rarity for feature, rarity in self.parts.idf(bag).items())
+        starts = np.cumsum([0, *(1 + len(guide.points) for guide in self.guides)])[:-1]
+        found: Scores = np.maximum.reduceat(self.parts.scores(bag), starts) / np.float32(whole + _DAMPING)
+        return found
 
     def knows(self, word: str) -> bool:
         """Whether one guide has the whole of a word, which is then no proper name."""
@@ -104,6 +129,12 @@ class Matcher:
     def match(
         self, query: str, collections: Collection[str] | None, top_k: int, *, premises: str | None = None
     ) -> list[Match]:
+        scores = self.scores(query, collections, premises=premises)
+        return [Match(self.guides[i], min(1.0, score)) for i, score in best(scores, top_k)]
+
+    def scores(
+        self, query: str, collections: Collection[str] | None, *, premises: str | None = None
+    ) -> Scores:
         """`premises` is 주택 or 상가 when the thread has settled that and the query may not say."""
         subject, query = _subject(query), _REQUEST.sub(" ", query)
         bag = features(query)
@@ -115,4 +146,4 @@ class Matcher:
                 scores[position] = 0
             elif guide.applies_to not in (premises, "공통"):
                 scores[position] *= _OTHER_PREMISES[premises]
-        return [Match(self.guides[i], min(1.0, score)) for i, score in best(scores, top_k)]
+        return scores

@@ -21,9 +21,10 @@ def command() -> None:
 @options.as_json
 def show(user: str, as_json: bool) -> None:
     """Show what is stored about a user."""
-    from core import attachments, memory, sessions
+    from core import attachments, sessions
     from core.settings import Settings
     from core.storage import open_storage
+    from housing.case import memory
 
     store = open_storage(Settings.load()).store
     facts, threads = memory.recall(store, user), sessions.list_all(store, user)

@@ -3,7 +3,7 @@
 import re
 
 from core.evidence import Json
-from core.wordlists import beside
+from core.reasoning import Turn
 from korean.money import Money, find_money
 
 _DAY = r"((?:19|20)?\d\d)\s*[년./-]\s*(\d{1,2})\s*[월./-]\s*(\d{1,2})"
@@ -13,52 +13,25 @@ _OPENING = (
     r"^(?:(?!(?<!니)다\.)[^\n]){0,60}?(?:요[?.!]+|[?:：]|니다[.!]|요\n)\s*(?=\S)"
     r"|^\W*(?:계약서\s*)?(?:특약\s*(?:사항)?|계약서)(?:에|으로)?\W+"
 )
+_AMOUNTS = ("deposit", "price", "official_price", "auction_price", "other_deposits")
 _NOT_THIS = re.compile(r"\s*(?:[이가]\s*)?(?:아니|말고)")
 
 
-def stated(question: str, *, expecting: str | None = None) -> Json:
-    """Arguments for `check_house`. An amount without a label is the one that was asked for."""
-    found: Json = {}
-    # 보증금 2000, 시세 25000: people leave out 만 원.
-    question = re.sub(
-        r"((?:보증금|전세금?|시세|집값|매매가)[은는이가]?\s*\d{3,5})(?![\d,.]|\s*[만억천백원년%])",
-        r"\1만원",
-        question,
-    )
-    amounts = find_money(question)
-    for index, money in enumerate(amounts):
-        before = question[amounts[index - 1].end if index else 0 : money.start]
-        label = _label(before, question[money.end :])
-        if label is None and index and _NOT_THIS.match(before):
-            label = _label(question[: amounts[index - 1].start], "")
-        label = label or (expecting if len(amounts) == 1 else None)
-        if label and label != "ignored" and 10_000 <= money.won <= 10**13:
-            found[label] = money.won
-    squeezed = "".join(question.split())
-    if re.search(
-        r"(?:선순위|앞선?|다른)(?:세입자|임차인|보증금)[가-힣]{0,5}없(?:어요|대요|습니다|다고)", squeezed
-    ):
-        found["other_deposits"] = 0
-    if re.search("(?=.*전입)(?=.*확정일자)(?!.*[안못](?:받|했)).*(?:했|받았|마쳤)", squeezed) and (
-        days := _days(question)
-    ):
-        found["moved_in"] = max(days)
-    name = re.search(beside(__file__)["landlord"], question)
-    if name and not re.search(beside(__file__)["not_a_name"], name[1]):
-        found["landlord"] = name[1]
-    return found
-
-
-def _label(before: str, after: str) -> str | None:
-    labels = beside(__file__)["amounts"]
-    before, after = "".join(before.split())[-20:], "".join(after.split())
-    if re.match(r"(?:에|으?로)(?:낙찰|팔리|팔린)", after):
-        return "auction_price"
-    # The label that ends last wins; of two that end together, the one listed first.
-    ends = [(m.end(), -n, key) for n, (key, p) in enumerate(labels.items()) for m in re.finditer(p, before)]
-    if re.match(r"(?:짜리|에|으로)?전세", after) and not (ends and len(before) - max(ends)[0] <= 1):
-        return "deposit"
-    return max(ends)[2] if ends else None
+def stated(turn: Turn) -> Json:
+    """What this message says of the house, as arguments for `check_house`."""
+    told = turn.route.reading.facts if turn.route and turn.route.reading else []
+    facts = {
+        said.key: turn.case[said.key] for said in told if said.mode != "denied" and said.key in turn.case
+    }
+    found = {
+        key: facts[key]
+        for key in _AMOUNTS
+        if 10_000 * (key != "other_deposits") <= facts.get(key, -1) <= 10**13
+    }
+    days = [facts.get(key, "") for key in ("resident_report", "fixed_date")]
+    if all(len(day) == len("YYYY-MM-DD") for day in days):
+        found["moved_in"] = max(*days, facts.get("move_in", ""))
+    return found | ({"landlord": facts["landlord_name"]} if "landlord_name" in facts else {})
 
 
 def _days(text: str) -> list[str]:

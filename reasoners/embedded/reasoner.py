@@ -1,12 +1,15 @@
-"""Routes by rule, and lets the profile's skills plan and write."""
+"""Reads and routes with no model, and lets the topic's skill plan and write."""
 
 from collections.abc import Sequence
 
 from checks import policy
 from core.evidence import Evidence
-from core.reasoning import Draft, Fact, Observation, Plan, Route, ToolCall, Turn, Verdict
-from reasoners.embedded import facts, skills, talk
-from reasoners.embedded.skills import about_me
+from core.reasoning import Draft, Observation, Plan, Route, ToolCall, Turn, Verdict
+from housing.case import in_hand
+from reasoners.embedded import skills, talk
+from reasoners.embedded.routing import router, topics
+
+_SMALL_TALK = ("talk.chat", "talk.feeling")
 
 
 class EmbeddedReasoner:
@@ -18,27 +21,37 @@ class EmbeddedReasoner:
         chat = None if turn.new_attachments else talk.kind_of(turn.question, feelings=soothes)
         if chat and not chat.get("after_skills"):
             return Route(kind="simple", intent=chat["name"])
-        plan = _claim(turn)
-        if chat and not (plan and plan.follows):
-            return Route(kind="simple", intent=chat["name"])
+        if "counsel" in turn.profile.skills and turn.profile.in_english and talk.is_english(turn):
+            return Route(kind="simple", intent="english")
+        route = router.route(turn)
+        first = route.asked[0]
+        if first.topic == "talk.person":
+            return route.model_copy(
+                update={"kind": "handoff" if turn.profile.hands_over else "decline", "follows": True}
+            )
+        answers = first.resumes or first.topic in ("talk.not_that", "house_check", "analysis")
+        if (chat and not answers) or first.topic in _SMALL_TALK:
+            name = chat["name"] if chat else "worry" if first.topic == "talk.feeling" else "assent"
+            return route.model_copy(update={"kind": "simple", "intent": name})
+        plan = _plan(in_hand.routed(turn, route), route)
         if plan is None:
-            return Route(kind="decline")
-        return Route(kind="tools", intent=plan.intention, follows=plan.follows, proposal=plan)
+            return route.model_copy(update={"kind": "decline"})
+        return route.model_copy(update={"follows": plan.follows, "proposal": plan})
 
     def small_talk(self, turn: Turn, route: Route) -> Draft:
-        return talk.reply(talk.kind_of(turn.question, feelings=True), turn.profile)
+        return talk.reply(route.intent, turn.profile)
 
     def plan(self, turn: Turn, route: Route) -> Plan:
         if route.proposal and route.proposal.skill:
             return route.proposal
-        return _claim(turn) or Plan(refine_question=turn.question, intention=route.intent)
+        return self._own_plan(turn) or Plan(refine_question=turn.question, intention=route.intent)
 
     def compose(
         self, turn: Turn, plan: Plan, seen: Sequence[Observation], *, feedback: str | None, may_call: bool
     ) -> Draft | list[ToolCall]:
         if plan.skill is None:
             # Standing in for a model: a skill reads only the results of its own calls.
-            own = _claim(turn)
+            own = self._own_plan(turn)
             if own is None:
                 return Draft(text="", status="out_of_scope")
             plan = own
@@ -46,8 +59,7 @@ class EmbeddedReasoner:
             if plan.tool_plan and not seen:
                 return plan.tool_plan
         assert plan.skill is not None
-        written = skills.load(plan.skill).compose(turn, plan, seen)
-        return _with_reminder(turn, written) if isinstance(written, Draft) else written
+        return skills.load(plan.skill).compose(turn, plan, seen)
 
     def judge(self, turn: Turn, draft: Draft, evidence: Sequence[Evidence]) -> Verdict:
         if not draft.text.strip():
@@ -61,21 +73,15 @@ class EmbeddedReasoner:
         """The rules' own repair, which always follows, is all that can be done without a model."""
         return text
 
-    def extract_facts(self, turn: Turn) -> list[Fact]:
-        return facts.extract(turn.question, turn.memory)
+    def _own_plan(self, turn: Turn) -> Plan | None:
+        route = turn.route if turn.route and turn.route.asked else router.route(in_hand.routed(turn, None))
+        return _plan(in_hand.routed(turn, route), route)
 
 
-def _claim(turn: Turn) -> Plan | None:
-    for name in turn.profile.skills:
-        if plan := skills.load(name).plan(turn):
-            return plan.model_copy(update={"skill": name})
-    return about_me.acknowledgement(turn) if "about_me" in turn.profile.skills else None
-
-
-def _with_reminder(turn: Turn, draft: Draft) -> Draft:
-    from_a_guide = draft.status == "answered" and any(item.kind == "guide" for item in draft.uses or [])
-    line = facts.reminder(turn.question, turn.memory) if from_a_guide else None
-    if line is None:
-        return draft
-    heading = "" if draft.text.rpartition("## ")[2].startswith("추가 확인") else "\n\n## 추가 확인"
-    return draft.model_copy(update={"text": f"{draft.text.rstrip()}{heading}\n- {line}"})
+def _plan(turn: Turn, route: Route) -> Plan | None:
+    """The best topic's plan. If its skill finds nothing to do, the guides have the question."""
+    topic = route.asked[0].topic
+    for name in dict.fromkeys([topics.skill_of(topic), "counsel"]) if topic else ():
+        if name in turn.profile.skills and (plan := skills.load(name).plan(turn)):
+            return plan.model_copy(update={"skill": name, "topic": plan.topic or topic})
+    return None

@@ -6,7 +6,7 @@ from string import Template
 from checks.grounding import makes_claims
 from core.evidence import Json
 from core.profile import Profile
-from core.reasoning import Draft
+from core.reasoning import Draft, Turn
 from core.wordlists import beside
 
 _MAX_CHARS = 40
@@ -23,8 +23,22 @@ def kind_of(question: str, *, feelings: bool = False) -> Json | None:
     return next((kind for kind in kinds if re.search(kind["pattern"], bare)), None)
 
 
-def reply(kind: Json | None, profile: Profile) -> Draft:
-    template = (kind or beside(__file__)["kind"][0])["reply"]
+def is_english(turn: Turn) -> bool:
+    words = re.findall(r"[A-Za-z']{2,}", turn.question)
+    korean = re.findall("[가-힣]+", turn.question)
+    return (
+        len(words) >= 2
+        and len(words) > len(korean)
+        and not turn.new_attachments
+        and len(korean) < _MAX_CHARS / 8
+    )
+
+
+def reply(name: str, profile: Profile) -> Draft:
+    if name == "english":
+        return Draft(text=profile.in_english or "", status="unverified")
+    kinds = [*beside(__file__)["kind"], *beside(__file__)["feeling"]]
+    template = next((kind for kind in kinds if kind["name"] == name), kinds[0])["reply"]
     # Small talk makes no claims, so examples that hold figures or legal terms are left out.
     examples = "".join(f"\n- {example}" for example in profile.examples if not makes_claims(example))
     return Draft(text=Template(template).substitute(introduction=profile.introduction, examples=examples))

@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 
+from core.case import Open
 from core.evidence import Carry
-from core.reasoning import Draft, Observation
+from core.reasoning import Draft, Observation, Turn
+from housing.case import in_hand
 
 
 def sections(sheets: Sequence[Mapping[str, Sequence[str]]], *, asking: bool = False) -> str:
@@ -34,13 +36,16 @@ def sections(sheets: Sequence[Mapping[str, Sequence[str]]], *, asking: bool = Fa
     return "\n\n".join(filter(None, parts))
 
 
-def refusal(failed: Observation) -> Draft:
+def refusal(turn: Turn, failed: Observation) -> Draft:
     """Says why the arguments were refused, and keeps them, so that the reply has only to correct one."""
     cause = failed.result.summary
     if "Value error, " in cause:
         cause = cause.partition("Value error, ")[2].partition(";")[0] + "."
     elif " should " in cause:
         cause = "말씀하신 내용 가운데 계산할 수 있는 범위를 벗어난 것이 있습니다."
-    pending = {"tool": failed.call.tool, "args": failed.call.args, "needs": None}
+    topic = turn.route.asked[0].topic if turn.route and turn.route.asked else None
+    pending = Open(
+        topic=topic or "", home=in_hand.home(turn), supposed=in_hand.not_kept(turn, {})
+    ).model_dump()
     text = f"{cause} 확인해서 다시 알려 주시겠어요?"
     return Draft(text=text, status="needs_info", uses=[], carry=Carry(pending=pending))

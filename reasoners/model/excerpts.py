@@ -88,7 +88,9 @@ def for_draft(draft: str, evidence: Sequence[Evidence], room: float) -> list[Jso
     best, second = ([places[rank] for places in ranked if len(places) > rank] for rank in (0, 1))
     # An exception is seldom worded like the sentence that drops it.
     topics = [passages[place].item for place, _ in Counter(best).most_common(2)]
-    best += [n for n, p in enumerate(passages) if p.item in topics and p.text.startswith(("## 핵심", "## 주의"))]
+    best += [
+        n for n, p in enumerate(passages) if p.item in topics and p.text.startswith(("## 핵심", "## 주의"))
+    ]
     chosen: dict[int, _Passage] = {}
     # Without the passage that a sentence rests on, the judge would refuse it. The second best is a luxury.
     for places, limit in ((needed, _LONGEST), (best, 2 * _FOR_THE_JUDGE), (second, _FOR_THE_JUDGE)):
@@ -159,7 +161,9 @@ def _passages(item: Evidence, *, cut: bool = True) -> list[_Passage]:
         return [_Passage(item, number, text) for number, text in paragraphs(item.text).items()]
     if item.kind in _RULINGS and cut:
         # The holding, not the question that was put.
-        lines = re.split(r"\[(?:판결요지|결정요지)\]", item.text)[-1].partition("[참조")[0].strip().splitlines()
+        lines = (
+            re.split(r"\[(?:판결요지|결정요지)\]", item.text)[-1].partition("[참조")[0].strip().splitlines()
+        )
         parts = [part for line in lines for part in _in_pieces(line)]
         return [_Passage(item, number, part) for number, part in enumerate(parts)]
     if item.kind == "guide":

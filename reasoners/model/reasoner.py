@@ -1,6 +1,5 @@
 """Each step as a model call. Routing and planning share one call."""
 
-import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -10,12 +9,10 @@ from langchain_core.messages import AIMessage, HumanMessage, SystemMessage
 from pydantic import BaseModel
 
 from checks import meaning, repair
-from checks.figures import find_figures, supports
 from core.evidence import Evidence
-from core.reasoning import Draft, Fact, Observation, Plan, Route, Status, ToolCall, Turn, Verdict
+from core.reasoning import Draft, Observation, Plan, Route, Status, ToolCall, Turn, Verdict
 from core.settings import Settings
 from prompts.loader import render_prompt
-from reasoners.embedded import facts
 from reasoners.model import drafts, excerpts, schemas, transcript, wire
 from reasoners.model.client import Client
 from reasoners.model.failures import TooLongError
@@ -123,26 +120,6 @@ class ModelReasoner:
         reply = self._client.write([SystemMessage(self._prompt("policy.md")), request], turn.usage)
         return text if reply.text.strip() == "OK" else drafts.read(turn, reply.text).text
 
-    def extract_facts(self, turn: Turn) -> list[Fact]:
-        if not facts.may_hold_facts(turn.question):
-            return []
-        fields = ", ".join(turn.profile.memory_fields)
-        system = self._prompt("memory.md", fields=fields, keys=", ".join(facts.known_keys()))
-        request = {"message": turn.question, "known": {fact.key: fact.value for fact in turn.memory}}
-        said = self._client.decide(
-            schemas.Remembering, system, [HumanMessage(transcript.as_data(request))], turn.usage
-        )
-        return [
-            Fact(
-                key=fact.key,
-                field=fact.key.partition(".")[0],
-                label=facts.label_of(fact.key),
-                value=fact.value,
-            )
-            for fact in said.facts
-            if _was_said(fact, turn.question)
-        ]
-
     def _planning(self, turn: Turn) -> str:
         offered = (
             wire.function(t.name, t.description, t.args)["function"]
@@ -164,13 +141,3 @@ def _plan(turn: Turn, said: schemas.Planning) -> Plan:
     return Plan(
         refine_question=said.refine_question or turn.question, intention=said.intention, tool_plan=calls
     )
-
-
-def _was_said(fact: schemas.SaidFact, message: str) -> bool:
-    """The quote must be the user's words, and the value may hold no figure that the quote lacks."""
-    quote = "".join(fact.quote.split())
-    if not quote or quote not in "".join(message.split()) or len(fact.value) > _FACT_CHARS:
-        return False
-    given = find_figures(fact.quote, bare=True)
-    grounded = all(any(supports(said, figure) for said in given) for figure in find_figures(fact.value))
-    return grounded and bool(re.fullmatch(r"[a-z_]{1,30}(?:\.[a-z_]{1,30})?", fact.key))

@@ -1,9 +1,9 @@
 import pytest
-
-from core import memory
-from graph.erasure import delete_thread, forget_user
-from jipsabu import build_graph
 from reasoners.embedded.facts import extract
+
+from graph.erasure import delete_thread, forget_user
+from housing.case import memory
+from jipsabu import build_graph
 from tests.conftest import asker
 from tests.graph.drafts import GOOD, PLAN, QUESTION
 from tests.scripted import PASS

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from core.evidence import Json
 from housing import acquisition_tax, loans
 from housing.calculators.fields import Area, Facts, Place, Property, Won, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -23,7 +24,12 @@ class TaxArgs(Facts):
     first_home: bool | None = meaning("생애최초")
 
 
-@calculator(TaxArgs, purchase=True)
+def from_case(facts: Json) -> Json:
+    owned = facts.get("homes_owned", int(facts.get("owns_home") == "yes" or "temporary" in facts))
+    return {"homes_after": facts.get("homes_after") or (owned + 1 if owned else None)}
+
+
+@calculator(TaxArgs)
 def calc_acquisition_tax(args: TaxArgs, sheet: Sheet) -> None:
     """취득세 on a purchase (not a gift or an inheritance), with surtaxes and first-home relief."""
     row = sheet.rule(AcquisitionTax)

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from core.evidence import Json
 from housing import brokerage
 from housing.calculators.fields import Area, Facts, Property, Won, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -19,6 +20,17 @@ class BrokerageArgs(Facts):
     area_m2: Area | None = None
     no_facilities: bool | None = meaning("an officetel without kitchen or bath")
     asked_fee: Won | None = None
+
+
+def from_case(facts: Json) -> Json:
+    """A lease's 시세 and a purchase's sitting tenant say nothing of the fee."""
+    leased = "deposit" in facts or "monthly_rent" in facts
+    if facts.get("deal") == "sale" and "price" in facts:
+        return {"deposit": None, "monthly_rent": None}
+    if leased:
+        deal = facts.get("deal") if facts.get("deal") == "monthly" else None
+        return {"price": None, "deal": "monthly" if facts.get("monthly_rent") else deal or facts.get("deal")}
+    return {}
 
 
 @calculator(BrokerageArgs)

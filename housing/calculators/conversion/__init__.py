@@ -1,5 +1,6 @@
 """전월세 전환."""
 
+from core.evidence import Json
 from housing import rent
 from housing.calculators.fields import Facts, Rate, Won, meaning
 from housing.calculators.rates import legal_rate
@@ -17,6 +18,23 @@ class ConversionArgs(Facts):
     base_rate_pct: Rate | None = meaning("기준금리, only if the user states it")
     conversion_pct: Rate | None = meaning("전환율, only if the user states it")
     rate_only: bool | None = meaning("only the legal rate is asked for")
+
+
+def from_case(facts: Json) -> Json:
+    how, deposit = facts.get("converts"), facts.get("deposit")
+    if facts.keys().isdisjoint(("deposit", "monthly_rent", "new_deposit", "converted_deposit")):
+        return {"rate_only": True}
+    if how == "to_jeonse":
+        return {"new_monthly_rent": 0}
+    if facts.keys() & {"new_deposit", "converted_deposit"}:
+        return {}
+    return (
+        {"converted_deposit": deposit // 2}
+        if how == "half" and deposit
+        else {"new_deposit": 0}
+        if how
+        else {}
+    )
 
 
 @calculator(ConversionArgs)

@@ -2,6 +2,7 @@
 
 from decimal import Decimal
 
+from core.evidence import Json
 from housing import guarantee
 from housing.calculators.fields import Day, Facts, Place, Property, Won, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -20,6 +21,10 @@ class GuaranteeArgs(Facts):
     other_deposits: Won | None = meaning("senior tenants of a 다가구")
     move_in: Day | None = None
     lease_end: Day | None = None
+
+
+def from_case(facts: Json) -> Json:
+    return {"senior_claims": 0} if facts.get("has_mortgage") == "no" else {}
 
 
 @calculator(GuaranteeArgs)

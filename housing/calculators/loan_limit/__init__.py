@@ -1,5 +1,6 @@
 """주택담보대출 한도."""
 
+from core.evidence import Json
 from housing import acquisition_tax, brokerage, loans
 from housing.calculators.fields import Facts, Place, Rate, Term, Won, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -21,7 +22,24 @@ class LimitArgs(Facts):
     non_bank: bool | None = None
 
 
-@calculator(LimitArgs, purchase=True)
+def from_case(facts: Json) -> Json:
+    owner = facts.get("owns_home") == "yes" and facts.get("temporary") != "yes"
+    kind = "keeps_home" if owner else "no_home" if "owns_home" in facts else None
+    return {
+        "borrower": "first_home" if facts.get("first_home") == "yes" else kind,
+        "region": facts.get("region") or (None if facts.keys() & {"zone", "regulated"} else _one_area(facts)),
+        "zone": "regulated"
+        if facts.get("regulated") == "yes" and "region" not in facts
+        else facts.get("zone"),
+        "annual_income": facts.get("annual_income") or 12 * facts.get("monthly_wage", 0) or None,
+    }
+
+
+def _one_area(facts: Json) -> str | None:
+    return facts.get("areas") if "," not in facts.get("areas", "") else None
+
+
+@calculator(LimitArgs)
 def calc_loan_limit(args: LimitArgs, sheet: Sheet) -> None:
     """Mortgage ceiling under LTV, the price cap and stress DSR, which one binds, and the cash needed."""
     row = sheet.rule(Lending)

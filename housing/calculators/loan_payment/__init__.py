@@ -13,7 +13,7 @@ class PaymentArgs(Facts):
     grace_months: Term | None = None
 
 
-@calculator(PaymentArgs, purchase=True)
+@calculator(PaymentArgs)
 def calc_loan_payment(args: PaymentArgs, sheet: Sheet) -> None:
     """Monthly payment and total interest of a loan."""
     principal = sheet.need("principal", args.principal)

@@ -1,5 +1,6 @@
 """입주와 대항력 일정."""
 
+from core.evidence import Json
 from housing import deadlines
 from housing.calculators.fields import Day, Facts, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -13,6 +14,10 @@ class OpposabilityArgs(Facts):
     fixed_date: Day | None = meaning("확정일자")
     mortgage_date: Day | None = None
     priority: bool | None = meaning("the question is about 우선변제권")
+
+
+def from_case(facts: Json) -> Json:
+    return {"priority": "fixed_date" in facts or None}
 
 
 @calculator(OpposabilityArgs)

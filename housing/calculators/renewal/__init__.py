@@ -1,5 +1,6 @@
 """계약 만기 일정."""
 
+from core.evidence import Json
 from housing import deadlines
 from housing.calculators.fields import Day, Facts, Months, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -18,6 +19,13 @@ class RenewalArgs(Facts):
     move_in: Day | None = meaning("or the term's first day, with term_months")
     term_months: Months | None = None
     leaving: bool | None = meaning("the tenant means to leave at the end")
+
+
+def from_case(facts: Json) -> Json:
+    from_term = "lease_end" not in facts and "term_months" in facts
+    return {"leaving": facts.get("wants") == "leave" or None} | (
+        {} if from_term else {"move_in": None, "term_months": None}
+    )
 
 
 @calculator(RenewalArgs)

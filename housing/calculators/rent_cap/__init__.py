@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from core.evidence import Json
 from housing import deadlines, rent
 from housing.calculators.fields import Day, Facts, Rate, Won, meaning
 from housing.calculators.rates import legal_rate
@@ -21,6 +22,11 @@ class RentCapArgs(Facts):
     asked_pct: Annotated[Decimal, Field(ge=0, le=500, decimal_places=4)] | None = meaning("rise demanded")
     base_rate_pct: Rate | None = meaning("기준금리, only if the user states it")
     lease_end: Day | None = None
+
+
+def from_case(facts: Json) -> Json:
+    part = facts.get("converted_deposit")
+    return {"new_deposit": max(0, facts["deposit"] - part)} if part and "deposit" in facts else {}
 
 
 @calculator(RentCapArgs)

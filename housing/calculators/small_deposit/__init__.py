@@ -1,5 +1,6 @@
 """소액임차인 최우선변제."""
 
+from core.evidence import Json
 from housing import small_deposit
 from housing.calculators.fields import Day, Facts, Place, Won, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -13,6 +14,11 @@ class SmallDepositArgs(Facts):
     mortgage_date: Day | None = meaning("earliest security right: YYYY-MM-DD, YYYY-MM or YYYY")
     no_mortgage: bool | None = None
     price: Won | None = meaning("house value or auction price")
+
+
+def from_case(facts: Json) -> Json:
+    free = facts.get("has_mortgage") == "no"
+    return {"no_mortgage": free or None, "price": facts.get("auction_price") or facts.get("price")}
 
 
 @calculator(SmallDepositArgs)

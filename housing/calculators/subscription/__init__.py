@@ -6,6 +6,7 @@ from typing import Annotated
 
 from pydantic import Field
 
+from core.evidence import Json
 from housing import subscription
 from housing.calculators.fields import Day, Facts, Months, meaning
 from housing.calculators.sheet import Sheet, calculator
@@ -30,7 +31,17 @@ class SubscriptionArgs(Facts):
     spouse_account_months: Months | None = None
 
 
-@calculator(SubscriptionArgs, purchase=True)
+def from_case(facts: Json) -> Json:
+    """People count their family in many ways, and 부양가족 leaves the applicant out."""
+    counted = None
+    if "household_size" in facts:
+        counted = max(0, facts["household_size"] - 1)
+    elif facts.keys() & {"children", "parents"} or facts.get("has_children") == "no":
+        counted = facts.get("children", 0) + facts.get("parents", 0) + (facts.get("married") == "yes")
+    return {"dependants": facts.get("dependants", counted)}
+
+
+@calculator(SubscriptionArgs)
 def calc_subscription(args: SubscriptionArgs, sheet: Sheet) -> None:
     """청약가점 out of 84, from periods or from dates, with a reason for each item."""
     row = sheet.rule(Subscription)

@@ -8,8 +8,9 @@ from typing import Annotated
 from fastapi import APIRouter, Depends, Query, Request
 from starlette.responses import HTMLResponse
 
-from core import attachments, memory, sessions
+from core import attachments, sessions
 from core.evidence import Evidence, Json
+from housing.case import memory
 from jipsabu.web import conversations
 from jipsabu.web.failures import not_found
 from jipsabu.web.rendering import page, render

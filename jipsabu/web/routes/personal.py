@@ -4,10 +4,11 @@ import asyncio
 
 from fastapi import APIRouter, UploadFile
 
-from core import attachments, memory
+from core import attachments
 from core.attachments import Attachment
 from core.errors import InputError
 from graph.erasure import forget_user
+from housing.case import memory
 from housing.files.attach import attach
 from jipsabu.web.failures import not_found
 from jipsabu.web.schemas import Memory, Upload

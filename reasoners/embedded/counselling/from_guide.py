@@ -1,70 +1,190 @@
-"""Writes an answer from the best guide, fitted to the question and to the length limit."""
+"""Writes an answer from a guide: this person's verdict or the point that they asked about, then the rest."""
 
 import re
 from collections.abc import Sequence
+from dataclasses import dataclass
 
-from core.evidence import Evidence
-from core.reasoning import Draft
-from ingest.guides.guide import MAX_ARTICLES, POINTS, sections
-from ingest.laws.citations import find_citations
+from core.case import Open
+from core.evidence import Carry, Choice, Evidence, Json
+from core.markdown import escape
+from core.reasoning import Asked, Draft, Observation, Turn
+from core.wordlists import beside
+from housing.case import in_hand
+from housing.case.facts import declared
+from housing.verdicts import applying
+from ingest.guides.guide import POINTS, Guide, sections
+from ingest.guides.library import load
 from reasoners.embedded.counselling import from_law
 from reasoners.embedded.counselling.wording import CAUTION, DETAIL, NEXT, SUMMARY, WORDING, layout, say
-from reasoners.embedded.counselling.words import Word, shares
+from reasoners.embedded.reading.features import Message
+from reasoners.embedded.routing import points
+from reasoners.embedded.routing.scoring import Router
 
-MAX_CHARS = 1500
+MAX_CHARS = 1100
+"""Of the draft. Code adds the sources and the notices."""
 Parts = dict[str, list[str]]
 
-_NOTICES_CHARS = 240
-"""Code adds the expert notice, a reminder from memory and, once, how to load the statutes."""
-_SUMMARY_LINES = 4
-_WORTH_PROMOTING = 3
-_GLOSSES = 4
+_FITS, _FITS_A_FOLLOW_UP = 0.1, 0.075
+_NEARLY, _CLEARLY = 0.82, 1.35
+"""A second point that fits this nearly is shown too. One this far ahead of the summary precedes a verdict."""
+_GLOSSES, _NEXT_QUESTIONS = 4, 3
 _CITATION = re.compile(r"\s?\([^()]*제\d+조[^()]*\)")
-_LEANS_BACK = re.compile(r"(?:이|그|이때|다만|반대로|예를 들어|그래도|따라서)\s")
 
 
-def answer(
-    guide: Evidence,
-    words: list[Word],
-    *,
-    rivals: Sequence[Evidence] = (),
-    passage: tuple[Evidence, str] | None = None,
-    caution: str | None = None,
-) -> Draft:
-    """`rivals` matched almost as well; `passage` is a document's evidence and the line that quotes it."""
-    parts: Parts = {SUMMARY: [], DETAIL: [], CAUTION: [], NEXT: []} | sections(guide.text)
-    parts.pop(POINTS, None)
-    _promote(parts, words)
-    if caution:
-        parts[CAUTION].insert(0, f"- {caution}")
-    uses = [guide]
-    if passage:
-        uses.append(passage[0])
-        parts[DETAIL].append(passage[1])
-    kept = {passage[1]} if passage else set()
-    offered = []
-    for rival in rivals:
-        line = f"- **{rival.title}**: {' '.join(sections(rival.text)[SUMMARY][:2])}"
-        widened = {**parts, NEXT: [*parts[NEXT], line]}
-        if len(_articles(layout(widened))) <= MAX_ARTICLES and _length(widened, [*uses, rival]) <= MAX_CHARS:
-            parts = widened
-            uses.append(rival)
-        else:
-            offered.append(f"“{rival.title}”")
-    if offered and not any(character.isdigit() for character in "".join(offered)):
-        parts[NEXT].append(f"- {say('other_topics', topics=', '.join(offered))}")
-    for heading in (NEXT, DETAIL, CAUTION):
-        while _length(parts, uses) > MAX_CHARS and (
-            spare := [x for x in parts[heading][1:] if x not in kept]
+@dataclass
+class Part:
+    """The answer to one question."""
+
+    guide: Guide
+    lines: list[str]
+    """The points that fit, without the summary."""
+    wants_summary: bool
+    is_clear: bool
+
+
+def part(turn: Turn, asked: Asked, guide: Guide, *, again: bool) -> Part:
+    """`again`: the guide's summary has just been given, so only something new is an answer."""
+    found = points.fits(guide, Message.of(asked.question, turn.today), Router.shipped().topics, follows=again)
+    shown = "\n".join(past.text.partition(f"## {DETAIL}")[0] for past in turn.history[-1:]) if again else ""
+    general = next(fit.score for fit in found if not fit.text)
+    least = max(_FITS_A_FOLLOW_UP if again else _FITS, _NEARLY * found[0].score)
+    fitting = [fit for fit in found if fit.text and fit.score >= least]
+    fitting = [fit for fit in fitting if fit.text not in shown] or fitting[:1]
+    wants_summary = not again or (general >= least and not fitting) or general == found[0].score >= least
+    is_clear = bool(fitting) and fitting[0].score >= _CLEARLY * general
+    if not again and general == found[0].score:
+        return Part(guide, ["", *(fit.text for fit in fitting[:1])], True, False)
+    return Part(guide, [fit.text for fit in fitting[:2]], wants_summary, is_clear)
+
+
+def answer(turn: Turn, asked: Sequence[Asked], seen: Sequence[Observation], *, again: bool) -> Draft | None:
+    """None when a follow-up's answer is nowhere in the guide."""
+    shelf, first = load(turn.settings).guides, asked[0]
+    applied = {
+        one.call.args["topic"]: one.result for one in seen if one.call.tool == "apply_rule" and one.result.ok
+    }
+    assert first.topic is not None
+    guide, result = shelf[first.topic], applied[first.topic]
+    main, rule = part(turn, first, guide, again=again), result.data
+    body: Parts = {SUMMARY: [], DETAIL: [], CAUTION: [], NEXT: []} | sections(guide.body)
+    told = {said.key for said in turn.route.reading.facts} if turn.route and turn.route.reading else set()
+    # A verdict needs a case. A follow-up gets it again only if it changed a fact.
+    lines: Parts = rule.get("lines", {})
+    decides = bool(result.understood) and (not again or bool(told & set(rule["read"])))
+    verdict, branches = (lines.get(name, []) if decides else [] for name in ("verdict", "branches"))
+    asks = (
+        decides and bool(result.missing) and (first.resumes or not main.is_clear) and bool(branches or again)
+    )
+    own = [] if first.resumes and again and (verdict or asks) else main.lines
+    summary = body[SUMMARY] if main.wants_summary and not (again and verdict) else []
+    if not (verdict or asks or any(own) or summary):
+        return None
+
+    lead = [line for text in own for line in ([text] if text else [] if verdict else summary)]
+    if verdict:
+        lead = (
+            [*lead[:1], *verdict, *lead[1:]]
+            if main.is_clear and not rule.get("computed")
+            else [*verdict, *lead]
+        )
+    if asks:
+        lead += [*(f"- {line}" for line in branches), f"**{result.missing}**"]
+    lead += [say("shop")] if turn.case.get("property") == "non_housing" and guide.applies_to == "주택" else []
+    lead += lines["because"] if verdict or (asks and branches) else []
+    rest = [line for line in summary if line not in lead]
+    is_whole = not again and not verdict and not asks
+    parts: Parts = {SUMMARY: [*lead, *(rest if is_whole else [])], DETAIL: [], CAUTION: [], NEXT: []}
+    parts[SUMMARY] += others(turn, asked[1:], applied, "\n".join(parts[SUMMARY]))
+    if not again:
+        unsaid = {name: [line for line in body[name] if line.removeprefix("- ") not in lead] for name in body}
+        parts[DETAIL] = [*(f"- {line}" for line in rest if not is_whole), *unsaid[DETAIL]]
+        parts[CAUTION], parts[NEXT] = unsaid[CAUTION], unsaid[NEXT]
+    parts[NEXT][:0] = [f"- {line}" for line in lines["next"]] if verdict or asks else []
+    _trim(parts)
+    waiting = Open(
+        topic=guide.id, needs=rule.get("needs"), home=in_hand.home(turn), args={"read": rule.get("read")}
+    )
+    waiting.supposed = in_hand.not_kept(turn, {})
+    text = layout(parts)
+    choices = fact_choices(rule["needs"]) if asks else _other_values(rule) if verdict else []
+    return Draft(
+        text=text,
+        status="needs_info" if asks else "answered",
+        uses=[
+            e
+            for one in applied.values()
+            for e in one.evidence
+            if e.guide or one is not result or verdict or asks
+        ],
+        choices=choices or next_questions(guide, text + "".join(past.text for past in turn.history)),
+        carry=Carry(pending=waiting.model_dump() if rule.get("read") and (not again or decides) else None),
+        applies=bool(verdict or asks),
+    )
+
+
+def others(turn: Turn, asked: Sequence[Asked], applied: Json, said: str) -> list[str]:
+    """A line for each further question of the message: its answer, or that it has none."""
+    shelf, lines = load(turn.settings).guides, list[str]()
+    for one in asked:
+        if one.topic is None:
+            lines.append(say("unanswered", question=_quoted(one.question)))
+        elif one.topic in applied:
+            guide = shelf[one.topic]
+            found, summary = part(turn, one, guide, again=False), sections(guide.body)[SUMMARY]
+            verdict = (
+                applied[one.topic].data.get("lines", {}).get("verdict")
+                if applied[one.topic].understood
+                else None
+            )
+            best = found.lines[:1] if found.lines[:1] != [""] and found.lines else verdict or summary[:2]
+            lines += [line for line in best if line not in said and line not in lines]
+    return lines
+
+
+def _quoted(question: str) -> str:
+    return escape(question if len(question) <= 40 else f"…{question[-40:]}")
+
+
+def _trim(parts: Parts) -> None:
+    for heading in (DETAIL, NEXT, CAUTION):
+        while (
+            len(layout(parts)) > MAX_CHARS
+            and len(parts[heading]) > 1
+            and not parts[heading][-1].startswith("|")
         ):
-            parts[heading].remove(spare[-1])
-    return Draft(text=layout(parts), uses=uses)
+            parts[heading].pop()
 
 
-def easier(guide: Evidence) -> Draft:
-    """The summary without its citations, the hard words in it, and the guide's example."""
+def fact_choices(key: str | None) -> list[Choice]:
+    labels = [*declared()[key].choices.values()] if key in declared() else []
+    labels += [beside(applying.__file__)["does_not_know"]] if labels else []
+    return [Choice(label=label, message=label) for label in labels]
+
+
+def _other_values(rule: Json) -> list[Choice]:
+    """What was assumed can be put right with one tap."""
+    labels = [
+        label
+        for key, assumed in rule["assumed"].items()
+        for value, label in declared()[key].choices.items()
+        if value != assumed
+    ]
+    return [Choice(label=label, message=label) for label in labels[:_NEXT_QUESTIONS]]
+
+
+def next_questions(guide: Guide, said: str) -> list[Choice]:
+    open_points = [point for point in guide.points if point.follows and point.answer not in said]
+    labels = [max(point.follows, key=lambda text: (text.endswith("요?"), len(text))) for point in open_points]
+    return [Choice(label=label, message=label) for label in labels[:_NEXT_QUESTIONS]]
+
+
+def easier(guide: Evidence, last_answer: str) -> Draft:
+    """The last answer's opening without its citations, the hard words in it, and the guide's example."""
     parts = sections(guide.text)
-    summary = [_CITATION.sub("", line) for line in parts[SUMMARY]]
+    opening = [
+        line for line in sections(last_answer).get(SUMMARY, []) if line.removeprefix("- ") in guide.text
+    ]
+    summary = [_CITATION.sub("", line) for line in opening[:3] or parts[SUMMARY]]
     glosses = [
         f"- **{word}**: {plain}입니다."
         for word, plain in WORDING["glosses"].items()
@@ -78,7 +198,7 @@ def easier(guide: Evidence) -> Draft:
 
 
 def fuller(guide: Evidence) -> Draft:
-    """The guide, with the whole text of its governing article when that is at hand."""
+    """The whole guide, with the text of its governing article when that is at hand."""
     parts = sections(guide.text)
     for article in guide.cites[:1]:
         if article.text:
@@ -86,34 +206,10 @@ def fuller(guide: Evidence) -> Draft:
     return Draft(text=layout(parts), uses=[guide])
 
 
-def _promote(parts: Parts, words: list[Word]) -> None:
-    """Move up the line that speaks of what the person asked and the summary leaves out."""
-    if len(parts[SUMMARY]) >= _SUMMARY_LINES:
-        return
-    covered = shares(words, " ".join(parts[SUMMARY]))
-    open_words = [word for word, share in zip(words, covered, strict=True) if not share]
-    gains = [
-        (sum(w.weight * s for w, s in zip(open_words, shares(open_words, line), strict=True)), heading, line)
-        for heading in (DETAIL, CAUTION)
-        for line in parts[heading]
-        if not _LEANS_BACK.match(line.removeprefix("- "))
-    ]
-    gain, heading, line = max(gains, key=lambda found: found[0], default=(0, "", ""))
-    if gain >= _WORTH_PROMOTING and len(parts[heading]) > 1:
-        parts[heading].remove(line)
-        parts[SUMMARY].append(line.removeprefix("- "))
-
-
-def _articles(text: str) -> set[tuple[str | None, str]]:
-    return {(citation.law, citation.article) for citation in find_citations(text) if citation.law}
-
-
-def _length(parts: Parts, uses: Sequence[Evidence]) -> int:
-    """Of the whole answer, with the list of sources and the notices that code appends."""
-    text = layout(parts)
-    named = _articles(text)
-    listed = [e for used in uses for e in used.cites if (e.law, e.article) in named or not named]
-    lines = {f"- [{e.law} {e.article}]({'' if e.text else e.url})" for e in listed}
-    lines |= {f"- {used.source_file} {used.page}쪽" for used in uses if used.source_file}
-    lines |= {used.warning for used in uses if used.warning}
-    return len(text) + sum(len(line) + 1 for line in lines) + _NOTICES_CHARS
+def next_steps(guide: Evidence) -> Draft:
+    parts = sections(guide.text)
+    steps = [line.removeprefix("- ") for line in parts.get(NEXT, [])]
+    return Draft(
+        text=layout({SUMMARY: steps or parts[SUMMARY], DETAIL: parts.get(DETAIL, []), POINTS: []}),
+        uses=[guide],
+    )

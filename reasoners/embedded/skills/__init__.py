@@ -1,4 +1,7 @@
-"""The embedded reasoner's skills. Skill `x` is the module `x` here; a profile lists them in order."""
+"""The embedded reasoner's skills. Skill `x` is the module `x` here, and answers the topics `x.*`.
+
+One that goes by hard evidence, such as a file or a cited article, also has `sees(turn)`, a score from 0 to 1.
+"""
 
 import importlib
 import importlib.util
@@ -11,7 +14,7 @@ from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 
 class Skill(Protocol):
     def plan(self, turn: Turn) -> Plan | None:
-        """Claim the question, or leave it to the next skill. It runs on every turn, so a refusal is cheap."""
+        """The calls that answer the routed topic. None passes the question to the guides."""
 
     def compose(self, turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft | list[ToolCall]:
         """Write the answer from the results of the plan's calls, in order, or ask for more."""

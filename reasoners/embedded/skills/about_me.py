@@ -1,49 +1,75 @@
-"""Says what is remembered, and acknowledges a message that only tells about the user."""
+"""Says what is remembered, acknowledges what was told, and forgets what it is asked to."""
 
 import re
 from collections.abc import Sequence
 
+from core.case import Home, Reading, Said
 from core.evidence import Evidence
-from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
+from core.markdown import escape
+from core.reasoning import Draft, Fact, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
-from reasoners.embedded import facts
+from housing.case import earlier
+from housing.case.facts import of_slot
+from housing.case.merging import current
+from reasoners.embedded.reading.features import Message
+
+_MOST_FACTS = 16
 
 
 def plan(turn: Turn) -> Plan | None:
-    rules = beside(__file__)
-    if re.search(rules["erases"], turn.question):
-        return _plan(turn, "erase")
-    if re.search(rules["asks"], turn.question, re.X) and not re.search(rules["unless"], turn.question):
-        return _plan(turn, "recall")
-    return acknowledgement(turn) if facts.only_tells(turn.question) else None
-
-
-def acknowledgement(turn: Turn) -> Plan | None:
-    """For a message that has facts and asks nothing. It is also the last resort before a decline."""
-    asks = re.search(beside(__file__)["wants_more"], turn.question)
-    return (
-        _plan(turn, "introduce")
-        if turn.pending is None and not asks and facts.extract(turn.question)
-        else None
+    assert turn.route is not None and turn.route.reading is not None
+    topic = turn.route.asked[0].topic or ""
+    calls = [ToolCall(tool="get_user_summary")] if "get_user_summary" in turn.profile.tools else []
+    return Plan(
+        refine_question=turn.question, intention=topic.partition(".")[2], tool_plan=calls, follows=True
     )
 
 
-def _plan(turn: Turn, intention: str) -> Plan:
-    calls = [ToolCall(tool="get_user_summary")]
-    return Plan(refine_question=turn.question, intention=intention, tool_plan=calls, skill="about_me")
+def erased(turn: Turn, message: Message, reading: Reading) -> Reading:
+    """The facts that a request to forget names, by their label or their value."""
+    places = [mention.value for mention in message.mentions if mention.kind == "place"]
+    facts = []
+    for slot, kept in current(turn.kept).items():
+        fact = of_slot(slot)
+        if fact is None:
+            continue
+        home: Home = "next" if slot.startswith("next.") else "now"
+        if named := [place for place in places if place in str(kept.value)]:
+            facts += [
+                Said(key=fact.key, value=p if fact.key == "areas" else None, mode="denied", home=home)
+                for p in named
+            ]
+        elif _names(message.text, fact.key, fact.label) and not places:
+            facts.append(Said(key=fact.key, value=None, mode="denied", home=home))
+    return reading.model_copy(update={"facts": facts, "moves": ["erases"]})
+
+
+def _names(text: str, key: str, label: str) -> bool:
+    return label.replace(" ", "") in text.replace(" ", "") or bool(
+        re.search(beside(__file__)["names"].get(key, "$^"), text)
+    )
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
-    rules = beside(__file__)
-    uses = [Evidence(kind="fact", title="말씀해 주신 내용", text="")]
-    if plan.intention == "erase":
-        return Draft(text=f"## 핵심 요약\n{rules['erase']}", uses=[])
-    told = facts.extract(turn.question, turn.memory) if plan.intention == "introduce" else []
-    known = [fact for fact in {fact.key: fact for fact in [*turn.memory, *told]}.values() if fact.value]
-    if told and not any(fact.value for fact in told):
-        return Draft(text=f"## 핵심 요약\n{rules['withdrawn']}", uses=uses)
-    if not known:
-        return Draft(text=rules["nothing"], status="needs_info", uses=[])
-    lines = "\n".join(f"- {fact.label}: {fact.value}" for fact in known)
-    text = f"## 핵심 요약\n{rules[plan.intention]}\n{lines}\n\n## 추가 확인\n{rules['next']}"
-    return Draft(text=text, uses=uses)
+    assert turn.route is not None and turn.route.reading is not None
+    words, told = (
+        beside(__file__),
+        [said for said in turn.route.reading.facts if said.mode != "supposed" and said.sure],
+    )
+    if plan.intention == "erase" and not told:
+        return Draft(text=f"## 핵심 요약\n{words['erase']}", uses=[])
+    if plan.intention == "tells" and not told:
+        return Draft(text=words["not_understood"], status="needs_info", uses=[])
+    known = sorted(turn.memory, key=lambda fact: not _is_meant(turn, fact, told))[:_MOST_FACTS]
+    if not known and plan.intention != "erase":
+        return Draft(text=words["nothing"], status="needs_info", uses=[])
+    opening = words["withdrawn" if plan.intention == "erase" else plan.intention]
+    opening += f" {words['left']}" if plan.intention == "erase" and known else ""
+    lines = "".join(f"\n- {fact.label}: {escape(fact.value)}" for fact in known)
+    text = f"## 핵심 요약\n{opening}{lines}\n\n## 추가 확인\n{words['next']}"
+    return Draft(text=text, uses=[Evidence(kind="fact", title="말씀해 주신 내용", text=lines)])
+
+
+def _is_meant(turn: Turn, fact: Fact, told: Sequence[Said]) -> bool:
+    key = earlier.MEMORY_KEYS.get(fact.key, fact.key.rpartition(".")[2])
+    return any(said.key == key for said in told) or _names(turn.question, key, fact.label)

@@ -34,6 +34,10 @@ def _statement(turn: Turn) -> Plan | None:
     )
 
 
+def sees(turn: Turn) -> float:
+    return 0.9 if plan(turn) else 0
+
+
 def plan(turn: Turn) -> Plan | None:
     if not turn.profile.databases:
         return None

@@ -46,6 +46,10 @@ def _is_for_the_guides(turn: Turn) -> bool:
     return bool(found) and found[0].score >= _SURE_GUIDE
 
 
+def sees(turn: Turn) -> float:
+    return 1 if plan(turn) else 0
+
+
 def plan(turn: Turn) -> Plan | None:
     files = _files(turn, turn.attachments)
     if not files:

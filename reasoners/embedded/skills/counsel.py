@@ -1,211 +1,182 @@
-"""Answers from the best guide, a document's passage or an article, and says so when none fits.
-
-`plan` decides whether the question is ours and which guides match; `compose` weighs them against what the
-tools found. The thresholds were chosen on `bench/data` (docs/guides.md).
-"""
+"""Answers from the routed guide, a document's passage or an article, and says so when none fits."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 
-from core.evidence import Evidence, Json
-from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
-from ingest import documents, guides, laws
-from ingest.guides.library import Library, load
-from ingest.guides.matching import Match, is_commercial
-from ingest.laws.citations import find_citations
-from reasoners.embedded.counselling import confidence, follow_up, from_guide, from_law, from_passages, scope
-from reasoners.embedded.counselling.wording import WORDING, say
+from core.evidence import Choice
+from core.reasoning import Asked, Draft, Observation, Plan, ToolCall, Turn
+from ingest import documents, laws
+from ingest.guides.guide import Guide
+from ingest.guides.library import load
+from reasoners.embedded.counselling import from_guide, from_law, from_passages
+from reasoners.embedded.counselling.wording import DETAIL, WORDING, say
 from reasoners.embedded.counselling.words import Word, content_words, fit
+from reasoners.embedded.routing import topics
 
 _LAW, _DOCUMENTS = "search_korean_law", "search_vector_store"
-_CONFIDENT = 0.33
-"""A guide with this score is preferred to an article that has the question's words."""
-_RIVAL = 0.83
-"""A guide that scores this share of the best one's is shown beside it."""
-_OFFERED = {"weak": 0.17, "forecast": 0.4, "private": 0.3}
-"""By the kind of refusal: the score that makes a guide worth suggesting."""
-_WHOLLY, _PASSAGE_MARGIN, _TITLE_BONUS = 0.8, 0.2, 0.25
+_RESTYLES = ("talk.easier", "talk.fuller", "plan.next")
+_UNKNOWABLE = ("none.forecast", "none.private", "none.foreign")
+_WORTH_OFFERING = 0.04
+_WHOLLY, _PASSAGE_MARGIN = 0.8, 0.2
 _PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
 _ENOUGH_LETTERS, _LEGAL_NAME = 7, 6
-_RESULTS = 8
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """How `plan` understood the message."""
-
-    query: str
-    matches: list[Match] = field(default_factory=list)
-    apt: list[Match] = field(default_factory=list)
-    """Those to answer from."""
-    ours: bool = True
-    """False when only an ingested document could make it our subject."""
-    follows: bool = False
-    style: str | None = None
-    unknowable: str | None = None
+_RESULTS, _CHOICES = 8, 3
 
 
 def plan(turn: Turn) -> Plan | None:
-    library = load(turn.settings)
-    reading = _as_follow_up(turn, library) or _as_new_question(turn, library)
-    if reading is None:
+    assert turn.route is not None
+    shelf, asked, last = load(turn.settings).guides, _asked(turn), _last_guide(turn)
+    topic, tools = asked[0].topic or "", turn.profile.tools
+    if topic in _RESTYLES and last:
+        call = ToolCall(tool="apply_rule", args={"topic": last})
+        return Plan(
+            refine_question=shelf[last].title, intention=topic, tool_plan=[call], follows=True, topic=topic
+        )
+    calls = further_calls(turn, asked)
+    query = turn.question
+    if asked[0].leans and topic not in shelf and _was_quoted(turn):
+        query = f"{query} {turn.history[-1].question[:200]}"
+    if topic not in _UNKNOWABLE and _DOCUMENTS in tools:
+        wanted = {"query": from_passages.without_document_names(query), "top_k": _RESULTS}
+        filled = [name for name in turn.profile.collections if name in documents.collections(turn.settings)]
+        calls += [ToolCall(tool=_DOCUMENTS, args={**wanted, "collection": name}) for name in filled]
+    if topic == "none.off_topic" and not (calls and content_words(query)):
         return None
-    calls = []
-    if not reading.unknowable:
-        tools = turn.profile.tools
-        # With no guide and no statute text, the law search has nothing to quote.
-        if _LAW in tools and reading.ours and (reading.apt or laws.is_synced(turn.settings)):
-            calls.append(ToolCall(tool=_LAW, args={"query": reading.query, "top_k": _RESULTS}))
-        if _DOCUMENTS in tools and not reading.style:
-            wanted = {"query": from_passages.without_document_names(reading.query), "top_k": _RESULTS}
-            calls += [
-                ToolCall(tool=_DOCUMENTS, args={**wanted, "collection": c}) for c in turn.profile.collections
-            ]
-    return Plan(
-        refine_question=reading.query,
-        intention=reading.apt[0].guide.title if reading.apt else "자료 검색",
-        tool_plan=calls,
-        follows=reading.follows,
-        notes={**vars(reading), **{key: _named(getattr(reading, key)) for key in ("matches", "apt")}},
+    if topic in ("none.unknown", "none.unsure") and _LAW in tools and laws.is_synced(turn.settings):
+        calls.append(ToolCall(tool=_LAW, args={"query": query, "top_k": _RESULTS}))
+    title = shelf[topic].title if topic in shelf else "자료 검색"
+    return Plan(refine_question=query, intention=title, tool_plan=calls, follows=asked[0].leans, topic=topic)
+
+
+def further_calls(turn: Turn, asked: Sequence[Asked]) -> list[ToolCall]:
+    named = dict.fromkeys(one.topic for one in asked if one.topic in load(turn.settings).guides)
+    return [ToolCall(tool="apply_rule", args={"topic": topic}) for topic in named]
+
+
+def _asked(turn: Turn) -> list[Asked]:
+    """Where another skill's topic came to nothing, the best guide stands in."""
+    assert turn.route is not None
+    shelf, found = load(turn.settings).guides, []
+    for place, one in enumerate(turn.route.asked):
+        topic = next(iter(topics.guides_of(one.topic)), None) if one.topic else None
+        if not place and topic not in shelf and topics.skill_of(topic or "") != "counsel":
+            best = next(
+                (name for name, share in turn.route.scores.items() if name in shelf and share > 0.1), None
+            )
+            topic = best or "none.unknown"
+        found.append(one.model_copy(update={"topic": topic}))
+    return found
+
+
+def _last_guide(turn: Turn) -> str | None:
+    shelf = load(turn.settings).guides
+    for past in reversed(turn.history):
+        used = [source.get("guide") for source in past.answer.get("sources", ())]
+        for name in [*topics.guides_of(past.plan.get("topic") or ""), *used]:
+            if name in shelf and past.answer.get("sources"):
+                return str(name)
+    return None
+
+
+def _was_quoted(turn: Turn) -> bool:
+    return any(
+        source["kind"] == "document" for past in turn.history[-1:] for source in past.answer["sources"]
     )
-
-
-def _named(matches: Sequence[Match]) -> list[tuple[str, float]]:
-    return [(match.guide.id, float(match.score)) for match in matches]
-
-
-def _as_new_question(turn: Turn, library: Library) -> _Reading | None:
-    question, collections = turn.question, turn.profile.collections
-    signs = scope.signs(question, collections)
-    matches = library.matcher.match(question, collections, _RESULTS)
-    cited = {(citation.law, citation.article) for citation in find_citations(question)}
-    matches = ([match for match in matches if cited.intersection(match.guide.articles)] or matches)[:3]
-    hinted = signs.sure or (signs.maybe > 0 and not signs.elsewhere)
-    if hinted and (kind := scope.unknowable(question)):
-        return _Reading(question, matches, unknowable=kind)
-    if scope.is_ours(question, signs, matches):
-        return _Reading(question, matches, _apt(turn, matches))
-    has_documents = _DOCUMENTS in turn.profile.tools and set(collections) & set(
-        documents.collections(turn.settings)
-    )
-    return _Reading(question, ours=False) if has_documents and content_words(question) else None
-
-
-def _as_follow_up(turn: Turn, library: Library) -> _Reading | None:
-    question, last = turn.question, follow_up.last_answer(turn)
-    if last is None:
-        return None
-    signs = scope.signs(question, turn.profile.collections)
-    if (signs.elsewhere and not signs.sure) or scope.unknowable(question):
-        return None
-    guide = follow_up.last_guide(turn, library)
-    if guide is None:
-        is_quoted = any(source["kind"] == "document" for source in last.answer["sources"])
-        if is_quoted and follow_up.continues(question) and content_words(question):
-            return _Reading(f"{question} {last.question[:200]}", ours=False, follows=True)
-        return None
-    if style := follow_up.restyling(question):
-        return _Reading(guide.title, apt=[Match(guide, 1)], follows=True, style=style)
-    matches = follow_up.other_premises(question, guide, library)
-    if matches is None:
-        if not follow_up.leans_on(question, signs, guide):
-            return None
-        matches = follow_up.in_context(question, guide, library)
-        if not matches or not follow_up.covers(question, matches[0].guide):
-            return None
-    topic = matches[0].guide.title if matches else guide.title
-    return _Reading(f"{topic}: {question}"[:2000], matches, matches, follows=True)
 
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
-    shelf = load(turn.settings).guides
-    matched = {key: [Match(shelf[n], score) for n, score in plan.notes[key]] for key in ("matches", "apt")}
-    notes: Json = {**plan.notes, **matched}
-    reading = _Reading(**notes)
-    if reading.unknowable:
-        return _unknown(reading.unknowable, reading.matches)
+    asked, topic = _asked(turn), plan.topic or ""
     found = [evidence for observation in seen for evidence in observation.result.evidence]
-    best = reading.apt[0] if reading.apt else None
-    matching = [evidence for match in reading.apt if (evidence := _guide(turn, match, found))]
-    if reading.style and matching:
-        return (from_guide.easier if reading.style == "easier" else from_guide.fuller)(matching[0])
+    if topic in _RESTYLES and (whole := next((e for e in found if e.guide), None)):
+        if topic == "talk.easier":
+            return from_guide.easier(whole, turn.history[-1].text)
+        return from_guide.fuller(whole) if topic == "talk.fuller" else from_guide.next_steps(whole)
+    if topic in _UNKNOWABLE:
+        return _unknown(turn, topic.removeprefix("none."))
 
-    words = _words(turn)
-    is_confident = best is not None and best.score >= _CONFIDENT
-    guide_fit = fit(words, best.guide.everything) if best else 0
+    guide, words = load(turn.settings).guides.get(topic), _words(turn)
     quotes = from_passages.choose(turn, turn.question, seen)
-    if quotes.passages and _document_answers(quotes, reading, words, guide_fit):
-        adds_the_rule = is_confident and guide_fit >= _WHOLLY and not quotes.named
-        return from_passages.answer(quotes.passages, matching[0] if adds_the_rule else None)
-    if not reading.ours:
-        return Draft(text="", status="out_of_scope")
-    if not (is_confident or reading.follows or guide_fit >= _WHOLLY) and (
-        clear := from_law.clearest(words, found)
+    if quotes.passages and _document_answers(
+        quotes, guide, words, ours=topic != "none.off_topic" or plan.follows
     ):
+        adds_the_rule = guide and fit(words, guide.everything) >= _WHOLLY and not quotes.named
+        return from_passages.answer(
+            quotes.passages, next(e for e in found if e.guide) if adds_the_rule else None
+        )
+    if topic == "none.off_topic":
+        return Draft(text="", status="out_of_scope")
+    if guide:
+        is_last = turn.history[-1:] and turn.history[-1].plan.get("topic") == topic
+        again = bool(topic == _last_guide(turn) and asked[0].leans and (is_last or not asked[0].resumes))
+        if draft := from_guide.answer(turn, asked, seen, again=again):
+            return _with_passage(draft, quotes, words)
+        return _unknown(
+            turn, "in_guide", from_guide.next_questions(guide, "".join(p.text for p in turn.history))
+        )
+    if topic == "none.unknown" and (clear := from_law.clearest(words, found)):
         return from_law.answer(*clear)
-    if best is None or not matching:
-        return _unknown("weak", reading.matches, [o.result.summary for o in seen if not o.result.ok])
-    is_specific = len(words) > 1  # One word is on many pages.
-    return from_guide.answer(
-        matching[0],
-        words,
-        rivals=matching[1:],
-        passage=from_passages.aside(
-            [p for p in quotes.passages if p.coverage >= _PASSAGE_ADDS and is_specific]
-        ),
-        caution=say("for_a_home")
-        if best.guide.applies_to == "주택" and is_commercial(turn.question)
-        else None,
-    )
+    choices = _choices(turn, without=_last_guide(turn) if topic == "talk.not_that" else None)
+    if topic in ("none.unsure", "talk.not_that") and choices:
+        listed = "\n".join(f"- {choice.label}" for choice in choices)
+        return Draft(
+            text=f"{say(topic.partition('.')[2])}\n{listed}", status="needs_info", uses=[], choices=choices
+        )
+    if topic.startswith(("talk.", "plan.")):
+        return Draft(text=say("tell_more"), status="needs_info", uses=[])
+    return _unknown(turn, "weak", choices, [one.result.summary for one in seen if not one.result.ok])
 
 
 def _words(turn: Turn) -> list[Word]:
     return content_words(from_passages.without_document_names(turn.question))
 
 
-def _apt(turn: Turn, matches: Sequence[Match]) -> list[Match]:
-    """Of the best match and its near equals, those that are about the question."""
-    words, close = _words(turn), [match for match in matches if match.score >= _RIVAL * matches[0].score]
-    close.sort(key=lambda match: -match.score * (1 + _TITLE_BONUS * fit(words, match.guide.title)))
-    return [match for match in close if confidence.answers(turn.question, words, match)][:2]
-
-
-def _guide(turn: Turn, match: Match, found: Sequence[Evidence]) -> Evidence | None:
-    """As a tool returned it. The thread's context can favour a guide that the tools did not."""
-    returned = next((evidence for evidence in found if evidence.guide == match.guide.id), None)
-    return returned or guides.get(turn.settings, match.guide.id)
+def _with_passage(draft: Draft, quotes: from_passages.Quotes, words: list[Word]) -> Draft:
+    is_specific = len(words) > 1  # One word is on many pages.
+    passage = from_passages.aside([p for p in quotes.passages if p.coverage >= _PASSAGE_ADDS and is_specific])
+    if not passage or f"## {DETAIL}\n" not in draft.text:
+        return draft
+    text = draft.text.replace(f"## {DETAIL}\n", f"## {DETAIL}\n{passage[1]}\n")
+    return draft.model_copy(update={"text": text, "uses": [*(draft.uses or []), passage[0]]})
 
 
 def _document_answers(
-    quotes: from_passages.Quotes, reading: _Reading, words: list[Word], guide_fit: float
+    quotes: from_passages.Quotes, guide: Guide | None, words: list[Word], *, ours: bool
 ) -> bool:
-    share = max(passage.coverage for passage in quotes.passages)
+    share, quote = max(passage.coverage for passage in quotes.passages), quotes.passages[0].quote
     if quotes.named:
         # The cost of another procedure is no answer, and a guide on the one asked about is at hand.
-        quoted = "".join(quotes.passages[0].quote.split())
-        if reading.apt and any(
-            w.terms and len(w.stem) >= _LEGAL_NAME and w.stem not in quoted for w in words
-        ):
+        quoted = "".join(quote.split())
+        if guide and any(w.terms and len(w.stem) >= _LEGAL_NAME and w.stem not in quoted for w in words):
             return False
-        return share >= (_PASSAGE_NAMED if reading.ours else _PASSAGE_ADDS)
-    if not reading.ours and not reading.follows:
+        return share >= (_PASSAGE_NAMED if ours else _PASSAGE_ADDS)
+    if not ours:
         # A long document has any two words somewhere, so small talk needs more than a match.
-        share = max(share, fit(words, quotes.passages[0].quote) - 0.1)
+        share = max(share, fit(words, quote) - 0.1)
         return share >= _PASSAGE_UNPROMPTED and sum(word.weight for word in words) >= _ENOUGH_LETTERS
-    if not reading.apt:
+    if not guide:
         return share >= _PASSAGE_ANSWERS
-    quote, guide = quotes.passages[0].quote, reading.apt[0].guide.everything
+    known = guide.everything
     goes_further = any(
-        len(w.stem) > 2 and w.stem in quote and not w.terms and w.stem not in guide for w in words
+        len(w.stem) > 2 and w.stem in quote and not w.terms and w.stem not in known for w in words
     )
-    return share >= (_PASSAGE_ADDS if goes_further else max(_PASSAGE_ANSWERS, guide_fit + _PASSAGE_MARGIN))
+    return share >= (
+        _PASSAGE_ADDS if goes_further else max(_PASSAGE_ANSWERS, fit(words, known) + _PASSAGE_MARGIN)
+    )
 
 
-def _unknown(kind: str, matches: Sequence[Match], failures: Sequence[str] = ()) -> Draft:
-    """Offers the nearest topics by title, leaving out any with a figure, which would be a claim."""
-    titles = [m.guide.title for m in matches if m.score >= _OFFERED.get(kind, 1)]
-    offered = [f"- {title}" for title in titles if not any(character.isdigit() for character in title)]
+def _choices(turn: Turn, without: str | None = None) -> list[Choice]:
+    """The likeliest topics. After 그게 아니라, those that the rejected answer was chosen from."""
+    assert turn.route is not None
+    scores = turn.history[-1].plan.get("scores", {}) if without and turn.history else turn.route.scores
+    least = 0 if without else _WORTH_OFFERING
+    titles = (
+        topics.title(turn, topic) for topic, share in scores.items() if share >= least and topic != without
+    )
+    return [Choice(label=title, message=title) for title in dict.fromkeys(filter(None, titles))][:_CHOICES]
+
+
+def _unknown(turn: Turn, kind: str, choices: Sequence[Choice] = (), failures: Sequence[str] = ()) -> Draft:
     parts = [WORDING["unknown"][kind], *failures]
-    if offered:
-        parts.append("\n".join([say("nearest" if kind == "weak" else "instead"), *offered]))
-    return Draft(text="\n\n".join(parts), status="unverified", uses=[])
+    if choices:
+        parts.append("\n".join([say("nearest"), *(f"- {choice.label}" for choice in choices)]))
+    parts += turn.profile.helplines[:1] and [say("where_to_ask", helpline=turn.profile.helplines[0])]
+    return Draft(text="\n\n".join(parts), status="unverified", uses=[], choices=list(choices))

@@ -4,9 +4,11 @@ import re
 from collections.abc import Sequence
 
 from core import attachments
+from core.case import Open
 from core.evidence import Carry, Json
 from core.reasoning import Draft, Observation, Plan, Status, ToolCall, Turn
 from core.wordlists import beside
+from housing.case import in_hand
 from reasoners.embedded import house_facts
 
 _LONG_FOLLOW_UP = 120
@@ -36,27 +38,29 @@ def _ask(turn: Turn, reply: str, *, follows: bool = False) -> Plan:
     )
 
 
-def plan(turn: Turn) -> Plan | None:
+def sees(turn: Turn) -> float:
+    return 0 if _on_papers(turn) is None else 1 if turn.new_attachments or len(turn.question) > 150 else 0.97
+
+
+def plan(turn: Turn) -> Plan:
+    if found := _on_papers(turn):
+        return found
+    return (
+        _check(turn, {"topic": "points"}, follows=True) if _has_papers(turn) else _ask(turn, "ask_register")
+    )
+
+
+def _on_papers(turn: Turn) -> Plan | None:
     if turn.new_attachments:
         return _for_files(turn)
     if len(turn.question) > 150 and _says("pasted", turn):
         from housing.files.reading import read_pasted
 
         if read_pasted(turn.question).kind != "unknown":
-            # Only the user's own lines, before or after the paper, can hold their deposit.
-            own = [
-                line
-                for line in turn.question.splitlines()
-                if re.search(r"요[?.!]?$|\?|시세|니다\W*$", line.strip())
-            ]
-            return _check(turn, house_facts.stated(" ".join(own)))
+            return _check(turn, house_facts.stated(turn))
     if found := _for_clauses(turn):
         return found
-    if _has_papers(turn):
-        return _follow_up(turn)
-    if _says("asks_safety", turn) and not _says("specific", turn) and not _says("general", turn):
-        return _ask(turn, "ask_register")
-    return None
+    return _follow_up(turn) if _has_papers(turn) else None
 
 
 def _has_papers(turn: Turn) -> bool:
@@ -75,7 +79,7 @@ def _for_files(turn: Turn) -> Plan | None:
         return None
     if kinds:
         # The first answer is the whole report whatever was asked, led by the answer to the question.
-        return _check(turn, {**house_facts.stated(turn.question), "lead": _topic(turn) or "all"})
+        return _check(turn, {**house_facts.stated(turn), "lead": _topic(turn) or "all"})
     meant_as_register = any(re.search("등기|등본", file.name) for file in files) or re.search(
         "등기|등본|근저당", turn.question
     )
@@ -85,9 +89,7 @@ def _for_files(turn: Turn) -> Plan | None:
 
 
 def _for_clauses(turn: Turn) -> Plan | None:
-    asked_for = (turn.pending or {}).get("skill") == "house_check" and (turn.pending or {}).get(
-        "needs"
-    ) == "clause"
+    asked_for = turn.open is not None and turn.open.args.get("asked") == "ask_clause"
     names_parties = re.search("임[대차]인은", turn.question)
     if not (
         asked_for
@@ -105,10 +107,10 @@ def _for_clauses(turn: Turn) -> Plan | None:
 
 
 def _follow_up(turn: Turn) -> Plan | None:
-    waiting = turn.pending if (turn.pending or {}).get("skill") == "house_check" else None
+    waiting = turn.open if turn.open and turn.open.topic == "house_check" else None
     if len(turn.question) > _LONG_FOLLOW_UP or _says("other_work", turn):
         return None
-    args = house_facts.stated(turn.question, expecting=waiting.get("needs") if waiting else None)
+    args = house_facts.stated(turn)
     if (turn.case.get("house") or {}).get("unsure"):
         if _says("corrects", turn) and (corrections := house_facts.corrections(turn.question)):
             args["corrections"] = corrections
@@ -147,14 +149,16 @@ def _follow_up(turn: Turn) -> Plan | None:
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     if reply := plan.notes.get("reply"):
-        said = {
-            key: won for key, won in house_facts.stated(turn.question).items() if key in ("deposit", "price")
-        }
-        pending = {"skill": "house_check", "needs": reply.removeprefix("ask_")}
-        carry = Carry(case=said if reply == "ask_register" else {}, pending=pending)
+        carry = Carry(
+            pending=Open(topic="house_check", home=in_hand.home(turn), args={"asked": reply}).model_dump()
+        )
         return Draft(text=beside(__file__)["replies"][reply], status="needs_info", uses=[], carry=carry)
     result = seen[-1].result
-    carry = Carry(pending={"skill": "house_check", "needs": result.data.get("needs")})
+    carry = Carry(
+        pending=Open(
+            topic="house_check", needs=result.data.get("needs"), home=in_hand.home(turn)
+        ).model_dump()
+    )
     if not result.ok or result.missing:
         return Draft(text=result.missing or result.summary, status="needs_info", uses=[], carry=carry)
     status: Status = "needs_info" if result.data["partial"] else "answered"

@@ -26,6 +26,10 @@ _AN_ACT = re.compile(
 )
 
 
+def sees(turn: Turn) -> float:
+    return 0.9 if plan(turn) else 0
+
+
 def plan(turn: Turn) -> Plan | None:
     if _TOOL not in turn.profile.tools:
         return None
@@ -116,11 +120,11 @@ def _only_mentions(turn: Turn, cited: Sequence[Citation], wanted: Sequence[tuple
 
 def _is_unheard_of(turn: Turn, law: str) -> bool:
     """Not a law that we hold or a loose name for one, yet within the profile's subject."""
-    from reasoners.embedded.counselling import scope
+    from ingest.guides import lexicon
 
-    signs = scope.signs(turn.question, turn.profile.collections)
+    is_ours = bool(set(lexicon.terms(turn.question)) - {"정의"})
     loosely_known = any(names.squash(law) in key for key in names.known())
-    return (signs.sure or signs.maybe > 0) and not loosely_known and not lookup.contents(turn.settings, law)
+    return is_ours and not loosely_known and not lookup.contents(turn.settings, law)
 
 
 def _last_law(turn: Turn) -> str | None:

@@ -12,11 +12,7 @@ _MOST_WORDS = 2
 
 def plan(turn: Turn) -> Plan | None:
     rules, question = beside(__file__), turn.question
-    if not re.search(rules["asks"], question) or re.search(rules["only_mentions"], question):
-        return None
     topics = [" ".join(found[0].split()) for found in re.finditer(rules["topics"], question)]
-    if not topics and not re.fullmatch(rules["bare"], re.sub(r"\W", "", question)):
-        return None
     places = [question[start:end] for start, end, _ in find_regions(question)]
     words = [*places[:1], *list(dict.fromkeys(topics or [rules["default_topic"]]))[:_MOST_WORDS]]
     args: dict[str, object] = {"query": " ".join(words)}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from core.errors import StorageError
-from core.evidence import Carry, Json
+from core.evidence import Json
 from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
 from housing.prices import matching
@@ -20,17 +20,23 @@ def _has(rule: str, text: str) -> re.Match[str] | None:
     return re.search(beside(__file__)[rule], text)
 
 
-def plan(turn: Turn) -> Plan | None:
-    question = turn.question
-    waiting = (turn.pending or {}).get("prices")
+def sees(turn: Turn) -> float:
+    """A fragment after a price question, or the name of a building whose deals are at hand."""
+    if _earlier(turn) is not None:
+        return 0.9 if plan(turn) and len(turn.question) <= _SHORT_CHARS else 0
+    return 0.7 if _asks_loosely(turn) else 0
+
+
+def _earlier(turn: Turn) -> Json | None:
     last = turn.history[-1].plan if turn.history else {}
-    earlier: Json | None = waiting or (
-        last["tool_plan"][0]["args"] if last.get("skill") == "prices" else None
-    )
-    asks = bool(_has("asks", question)) or _asks_loosely(turn)
-    if not (asks or earlier) or _has("not_mine", question) or _has("forecast", question):
-        return None
-    args = _stated(question, earlier) or (_asked(turn, earlier) if asks else None)
+    return last["tool_plan"][0]["args"] if last.get("skill") == "prices" else None
+
+
+def plan(turn: Turn) -> Plan | None:
+    question, earlier = turn.question, _earlier(turn)
+    waiting = earlier if earlier is not None and turn.history[-1].answer["status"] == "needs_info" else None
+    asks = bool(turn.route and turn.route.intent == "prices.quote") or _asks_loosely(turn)
+    args = _stated(turn, earlier) or (_asked(turn, earlier) if asks else None)
     if args is None and earlier:
         args = _continued(turn, earlier, waiting is not None)
     if args is None:
@@ -53,10 +59,10 @@ def _asks_loosely(turn: Turn) -> bool:
     return bool(_has("housing", question) and _has_place(question))
 
 
-def _stated(question: str, earlier: Json | None) -> Json | None:
+def _stated(turn: Turn, earlier: Json | None) -> Json | None:
     """The user gives the price, and wants the deposit held against it."""
     amounts = {key: earlier[key] for key in ("price", "deposit") if key in earlier} if earlier else {}
-    given = _amounts(question)
+    question, given = turn.question, _amounts(turn)
     if earlier and set(amounts) == {"price"} and not given and len(money := find_money(question)) == 1:
         given = {"deposit": money[0].won}
     if "price" in given and (earlier or _has("ratio", question)):
@@ -67,28 +73,26 @@ def _stated(question: str, earlier: Json | None) -> Json | None:
 def _asked(turn: Turn, earlier: Json | None) -> Json | None:
     """A whole question. Without a place of its own it is about the last one, or the one in the case."""
     question = turn.question
-    rest, has_place, outright = _remainder(question), _has_place(question), _has("asks_outright", question)
-    if _has("background", question) and not (outright and has_place):
-        return None
+    rest, has_place = _remainder(question), _has_place(question)
     if has_place and not _is_of_homes(turn, rest):
         return None
     if has_place or _names_a_building(turn, rest):
         is_new_building = earlier and earlier.get("address") and not has_place
-        return None if is_new_building else {**_details(question), "address": rest[:_ADDRESS_CHARS]}
-    if earlier or not outright or (rest and not _has("housing", question)):
+        return None if is_new_building else {**_details(turn), "address": rest[:_ADDRESS_CHARS]}
+    if earlier or (rest and not _has("housing", question)):
         return None
     known = str(turn.case.get("address") or turn.case.get("region") or "")
-    return {**_details(question), "address": (f"{known} {rest}" if known else rest).strip()[:_ADDRESS_CHARS]}
+    return {**_details(turn), "address": (f"{known} {rest}" if known else rest).strip()[:_ADDRESS_CHARS]}
 
 
 def _continued(turn: Turn, earlier: Json, waiting: bool) -> Json | None:
     """A fragment that changes the place, the building, the size or the trade of the last question."""
     question = turn.question
-    args, rest, has_place = _details(question), _remainder(question), _has_place(question)
+    args, rest, has_place = _details(turn), _remainder(question), _has_place(question)
     name = _without_places(rest)
     if name and not _names_a_building(turn, name) and not (waiting and has_place and " " not in name):
         return None
-    if not (rest or args or _has("asks", question)) or _has("other_topic", question):
+    if not (rest or args) or _has("other_topic", question):
         return None
     dropped = {"price", *(["area", "pyeong"] if {"area", "pyeong"} & set(args) else [])}
     if has_place and not waiting:
@@ -130,17 +134,15 @@ def _names_a_building(turn: Turn, words: str) -> bool:
     return False
 
 
-def _amounts(question: str) -> Json:
-    found: Json = {}
-    for start, _, won in find_money(question):
-        for role in ("price", "deposit"):
-            if _has(role, question[max(0, start - 12) : start]):
-                found.setdefault(role, won)
-    return found
+def _amounts(turn: Turn) -> Json:
+    told = turn.route.reading.facts if turn.route and turn.route.reading else []
+    return {
+        said.key: said.value for said in told if said.key in ("price", "deposit") and said.mode != "denied"
+    }
 
 
-def _details(question: str) -> Json:
-    rules, args = beside(__file__), dict[str, object]()
+def _details(turn: Turn) -> Json:
+    rules, question, args = beside(__file__), turn.question, dict[str, object]()
     for name in ("kind", "trade"):
         found = [value for value, words in rules[name].items() if re.search(words, question)]
         if len(found) == 1:
@@ -157,7 +159,7 @@ def _details(question: str) -> Json:
         args |= {"until": f"{month[1]}-{int(month[2] or 12):02}", "months": 1 if month[2] else 12}
     elif period := _has("period", question):
         args["months"] = max(1, min(36, int(period[1]) * (12 if period[2] == "년" else 1)))
-    if (deposit := _amounts(question).get("deposit")) and "월세" not in question:
+    if (deposit := _amounts(turn).get("deposit")) and "월세" not in question:
         args |= {"deposit": deposit, "trade": None}
     return args
 
@@ -176,9 +178,7 @@ def _remainder(question: str) -> str:
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     call, result = seen[0].call, seen[0].result
     if result.missing:
-        return Draft(
-            text=result.missing, status="needs_info", uses=[], carry=Carry(pending={"prices": call.args})
-        )
+        return Draft(text=result.missing, status="needs_info", uses=[])
     if not result.ok:
         return Draft(text=f"{result.summary}\n\n{beside(__file__)['instead']}", status="unverified", uses=[])
     words, data = result.data["words"], result.data

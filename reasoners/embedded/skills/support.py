@@ -10,8 +10,12 @@ from korean import passages as sentences
 from reasoners.embedded import quoting
 
 
+def sees(turn: Turn) -> float:
+    """Any question may be its own, since what the manual lacks goes to a person and is not declined."""
+    return 0.5
+
+
 def plan(turn: Turn) -> Plan:
-    """It claims every question, since what the manual lacks goes to a person and is not declined."""
     rules, intent = beside(__file__), turn.profile.intent_of(turn.question)
     last = turn.history[-1] if turn.history and turn.history[-1].answer.get("sources") else None
     leans = last is not None and bool(re.search(rules["leans_on_last"], turn.question))

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from core import memory, sessions
+from core import sessions
 from graph import desk
+from housing.case import memory
 from ingest import documents, laws
 from jipsabu import build_graph
 from prompts.loader import load_profile

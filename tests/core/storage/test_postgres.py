@@ -9,11 +9,12 @@ from click.testing import CliRunner
 from pydantic import SecretStr
 
 from bench.servers import free_port
-from core import memory, records, sessions
+from core import records, sessions
 from core.errors import AccessDeniedError, JipsabuError, StorageError
 from core.storage import open_locks, postgres, sqlite
 from core.storage.locks import held
 from graph import desk, erasure
+from housing.case import memory
 from jipsabu import build_graph
 from jipsabu.cli import cli
 from tests.conftest import asker

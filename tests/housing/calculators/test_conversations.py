@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from icalendar import Calendar
 
 from bench import numbers
-from core import memory
 from core.evidence import Download
 from core.reasoning import Fact
+from housing.case import memory
 from jipsabu.downloads import render
 from reasoners.embedded.skills import calculator, letters
 from tests.scripted import PASS, routed

@@ -1,0 +1,1 @@
+"""Refits every learned part of the embedded reasoner: `python -m reasoners.embedded.fitting`."""

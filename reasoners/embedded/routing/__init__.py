@@ -1,0 +1,1 @@
+"""The one router: it scores every topic for each question of a message."""

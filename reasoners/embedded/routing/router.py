@@ -1,0 +1,235 @@
+"""Turns a message's reading and the topics' scores into a route. Sure: answer. Unsure: offer choices."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from core.case import Reading
+from core.reasoning import Asked, Route, Turn
+from housing import calculators
+from housing.case import in_hand
+from housing.case.facts import declared
+from ingest.guides.library import load
+from ingest.guides.matching import is_commercial
+from reasoners.embedded import skills
+from reasoners.embedded.reading import homes, reader
+from reasoners.embedded.reading.features import Message
+from reasoners.embedded.routing import topics
+from reasoners.embedded.routing.scoring import Router
+from reasoners.embedded.routing.topics import CALCULATOR
+
+UNSURE = "none.unsure"
+_SURE, _WORTH_OFFERING = 0.3, 0.3
+"""The share that the best topic needs to be answered, and that the best three need to be offered."""
+_NEW_SUBJECT = 0.6
+_MOST_QUESTIONS, _SCORES_SHOWN = 4, 6
+_READS = {"counsel", "calculator", "letters", "about_me", "house_check", "prices", "news", "clock"}
+_SAYS_NOTHING_NEW = ("about_me.tells", "none.", "talk.chat", "talk.not_that", "plan.")
+
+
+def route(turn: Turn) -> Route:
+    if _READS.isdisjoint(turn.profile.skills):
+        seen = _evidence(turn)
+        return _route(None, [Asked(question=turn.question, topic=next(iter(seen), None))], seen)
+    return _Routing(turn, Message.of(turn.question, turn.today)).route()
+
+
+def _evidence(turn: Turn) -> dict[str, float]:
+    """Scores from hard evidence, such as a file or a cited article. The profile's order breaks ties."""
+    seen = {
+        name: sees(turn) for name in turn.profile.skills if (sees := getattr(skills.load(name), "sees", None))
+    }
+    return dict(sorted(((name, score) for name, score in seen.items() if score), key=lambda pair: -pair[1]))
+
+
+def _route(reading: Reading | None, asked: list[Asked], scores: Mapping[str, float], **more: object) -> Route:
+    return Route.model_validate(
+        {
+            "kind": "tools" if asked[0].topic else "decline",
+            "intent": asked[0].topic or "",
+            "follows": asked[0].leans or asked[0].resumes,
+            "reading": reading,
+            "asked": asked,
+            "scores": dict([*scores.items()][:_SCORES_SHOWN]),
+            **more,
+        }
+    )
+
+
+@dataclass
+class _Routing:
+    turn: Turn
+    message: Message
+    router: Router = field(default_factory=Router.shipped)
+
+    @cached_property
+    def last(self) -> str | None:
+        """Thanks and facts in between do not end a topic."""
+        for past in reversed(self.turn.history):
+            used = (source["guide"] for source in past.answer.get("sources", ()) if source.get("guide"))
+            topic = past.plan.get("topic") or next(used, None)
+            if topic and not topic.startswith(("talk.", "about_me.", "none.")):
+                return str(topic)
+        return None
+
+    @cached_property
+    def offered(self) -> set[str]:
+        return topics.offered(self.turn)
+
+    def rank(self, message: Message, last: str | None) -> dict[str, float]:
+        library = load(self.turn.settings)
+        if last and last.startswith(CALCULATOR) and not message.mentions:
+            last = next(iter(topics.guides_of(last)), last)
+        shop = self.turn.case.get("property") == "non_housing" or (
+            last in library.guides and library.guides[last].applies_to == "상가"
+        )
+        premises = (
+            "상가" if is_commercial(message.text) or (shop and self.router.leans(message) > 0.5) else None
+        )
+        return self.router.rank(message, library, self.offered, last, premises)
+
+    def route(self) -> Route:
+        turn, reading = self.turn, reader.read(self.turn, self.message)
+        leans = bool(self.last or turn.open) and self.router.leans(self.message) > 0.5
+        scores = self.rank(self.message, self.last)
+        first = (
+            self._chosen()
+            or self._resumed(reading, scores)
+            or Asked(question=turn.question, topic=self._best(scores, reading), leans=leans)
+        )
+        whole = self._read_for(first, reading)
+        seen = _evidence(in_hand.routed(turn, whole))
+        rival = 0 if (first.topic or "").startswith(_SAYS_NOTHING_NEW) else scores.get(first.topic or "", 0)
+        if seen and max(seen.values()) >= rival:
+            first = Asked(question=turn.question, topic=next(iter(seen)), leans=leans or "house" in turn.case)
+            return self._read_for(first, reading).model_copy(update={"scores": seen | whole.scores})
+        whole.scores = dict([*scores.items()][:_SCORES_SHOWN])
+        whole.asked = self._each_question(whole)
+        return whole
+
+    def _read_for(self, asked: Asked, reading: Reading) -> Route:
+        """The topic settles what a doubtful figure is, and which home is meant."""
+        turn, topic = self.turn, asked.topic or ""
+        if wanted := topics.uses(turn, topic):
+            reading = reader.read(turn, self.message, wanted)
+        goes_on = asked.resumes or (asked.leans and topics.are_akin(topic, self.last or ""))
+        reading = homes.placed(turn, reading, always=topics.home_of(topic), goes_on=goes_on)
+        reading.moves += ["follows_up"] * asked.leans
+        supposed = turn.open.supposed if turn.open and turn.open.home == reading.home else {}
+        if not goes_on:
+            told = any(declared()[said.key].kind == "money" for said in reading.facts)
+            supposed = {} if told else {key: value for key, value in supposed.items() if key not in turn.case}
+        if topic == "about_me.erase":
+            reading = skills.load("about_me").erased(turn, self.message, reading)  # type: ignore[attr-defined]
+        found = _route(reading, [asked], {}, supposed=supposed)
+        found.asked[0].topic = self._in_figures(topic, found) or asked.topic
+        return found
+
+    def _chosen(self) -> Asked | None:
+        """A topic's title, sent as the choice that the last answer offered."""
+        turn, last = self.turn, self.turn.history[-1:]
+        if not any(
+            choice["message"] == turn.question for past in last for choice in past.answer.get("choices", [])
+        ):
+            return None
+        topic = next(
+            (
+                name
+                for name in sorted(self.offered)
+                if "calc" not in name[:4] and topics.title(turn, name) == turn.question
+            ),
+            None,
+        )
+        answered = last[0].answer["status"] == "answered"
+        question = turn.question if answered else last[0].question
+        return Asked(question=question, topic=topic, resumes=not answered) if topic else None
+
+    def _resumed(self, reading: Reading, scores: Mapping[str, float]) -> Asked | None:
+        """A reply to our question, or a new value for the topic that was last worked out."""
+        waiting = self.turn.open
+        if not waiting or waiting.topic not in self.offered:
+            return None
+        best, uses = next(iter(scores)), topics.uses(self.turn, waiting.topic)
+        fragment = reader.is_fragment(self.message)
+        facts = reader.read(self.turn, self.message, uses).facts if fragment else reading.facts
+        replies = {"answers", "does_not_know"} & set(reading.moves)
+        if not (replies or uses & {said.key for said in facts}):
+            return None
+        elsewhere = not topics.are_akin(best, waiting.topic) and not best.startswith(_SAYS_NOTHING_NEW)
+        own_subject = elsewhere and scores[best] > _NEW_SUBJECT
+        if reading.questions:
+            goes_on = (
+                fragment and not own_subject and (not elsewhere or self.router.leans(self.message) > 0.5)
+            )
+            goes_on = goes_on or (
+                topics.are_akin(best, waiting.topic) and self.router.leans(self.message) > 0.5
+            )
+        else:
+            goes_on = not own_subject or (fragment and bool(replies or "corrects" in reading.moves))
+        return (
+            Asked(question=self.turn.question, topic=waiting.topic, leans=True, resumes=True)
+            if goes_on
+            else None
+        )
+
+    def _best(self, scores: Mapping[str, float], reading: Reading) -> str:
+        def pooled(topic: str) -> float:
+            kind = topic.partition(".")[0]
+            return sum(
+                p
+                for t, p in scores.items()
+                if topics.are_akin(topic, t) or (kind == "letters" and t.startswith(kind))
+            )
+
+        best = max(scores, key=lambda topic: (round(pooled(topic), 4), scores[topic]))
+        told = any(said.mode != "supposed" and not declared()[said.key].choices for said in reading.facts)
+        if (
+            best.startswith("none.")
+            and told
+            and not reading.questions
+            and scores.get("about_me.tells", 0) > 0.1
+        ):
+            return "about_me.tells"
+        if pooled(best) >= _SURE or best == "none.off_topic":
+            return best
+        three = sum([p for topic, p in scores.items() if topics.title(self.turn, topic)][:3])
+        return UNSURE if three >= _WORTH_OFFERING else best if "." in best else "none.unknown"
+
+    def _in_figures(self, topic: str, route: Route) -> str | None:
+        """A guide's question is answered by its calculator when the message brings the figures."""
+        name = topics.calculator_for(topic)
+        if not name or CALCULATOR + name not in self.offered or not route.reading:
+            return None
+        anchors = set(calculators.topic(name).get("anchors", ()))
+        brought = anchors & {said.key for said in route.reading.facts if said.mode != "denied"}
+        likely = (
+            self.rank(self.message, self.last).get(CALCULATOR + name, 0) if topic != CALCULATOR + name else 1
+        )
+        known = anchors & in_hand.routed(self.turn, route).case.keys()
+        if topic == CALCULATOR + name or (brought and likely > 0.03) or (known and likely > 0.08):
+            return CALCULATOR + name
+        return None
+
+    def _each_question(self, route: Route) -> list[Asked]:
+        """In a message with several questions, each is routed as a follow-up to the whole."""
+        first, questions = route.asked[0], route.reading.questions if route.reading else []
+        if (
+            len(questions) < 2
+            or first.resumes
+            or topics.skill_of(first.topic or "") not in ("counsel", "calculator")
+        ):
+            return route.asked
+        found = [first]
+        for question in questions[:_MOST_QUESTIONS]:
+            message = Message.of(question, self.turn.today)
+            if sum(token.tag in ("NNG", "NNP") for token in message.tokens) == 0:
+                continue
+            scores = self.rank(message, first.topic)
+            topic, share = next(iter(scores.items()))
+            is_own = share >= _NEW_SUBJECT * 0.75 and topics.skill_of(topic) in ("counsel", "calculator")
+            if topic.startswith(("talk.", "plan.", "none.off")) or not is_own:
+                topic = next(iter(topics.guides_of(first.topic or "")), topic)
+            found.append(
+                Asked(question=question, topic=None if topic.startswith("none.") else topic, leans=True)
+            )
+        return found
