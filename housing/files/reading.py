@@ -13,6 +13,7 @@ from core.errors import InputError
 from core.privacy import mask
 from housing.lease.model import Lease
 from housing.lease.reader import looks_like_lease, read_lease
+from housing.lease.text import respelled
 from housing.records.model import Kind, Record
 from housing.records.reader import named_record, read_record
 from housing.register.fields import squeeze
@@ -102,8 +103,8 @@ def read_file(name: str, data: bytes) -> tuple[list[str], Facts]:
 def read_pasted(text: str, *, ocr: bool = False) -> Facts:
     if len(text) > MAX_TEXT_CHARS:
         return Facts()
-    if looks_like_lease(text):
-        return Facts(kind="lease", lease=read_lease(mask(text), ocr=ocr))
+    if looks_like_lease(worded := respelled(text) if ocr else text):
+        return Facts(kind="lease", lease=read_lease(mask(worded), ocr=ocr))
     if not looks_like_register(text):
         record = read_record(mask(text), ocr=ocr)
         return Facts(kind=record.kind, record=record) if record else Facts()

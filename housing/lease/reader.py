@@ -122,7 +122,7 @@ def _written(body: str, label: str) -> tuple[int | None, int | None]:
             words = after
         hangul = parse_won(f"{squeeze(words[1])}원") if words else None
         digits = int(figure[1].replace(",", "")) if figure else None
-        if hangul is None and (money := find_money(rest)) and money[0].start == 0:
+        if hangul is None and (money := find_money(rest)) and money[0].start == 0 and money[0].won >= 10_000:
             hangul, digits = (
                 (money[0].won, digits) if digits and digits != money[0].won else (None, money[0].won)
             )

@@ -54,6 +54,13 @@ def to_day(parts: Sequence[str]) -> date | None:
         return None
 
 
+def respelled(text: str) -> str:
+    """Coarse scans lose the difference between ㅇ and ㅁ, and between a comma and a point."""
+    text = re.sub(r"(?<![가-힣])[임밍멈밈]([대차])[인민]", r"임\1인", text)
+    text = re.sub(r"[임밍멈밈]대차", "임대차", re.sub(r"[계게][약막](?=[서금 ])", "계약", text))
+    return re.sub(r"(?<=[₩\\])\d{1,3}(?:[.,]\d{3})+", lambda figure: figure[0].replace(".", ","), text)
+
+
 def has_special_terms(text: str) -> bool:
     return bool(_SPECIAL.search(_plain(text)))
 

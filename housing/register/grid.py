@@ -71,7 +71,7 @@ def _opens_row(row: Line, cells: list[Cell]) -> bool:
     if squeeze(row.cells[0].text) == "순위번호":
         return True
     runs_on = len(cells) == 5 and row.cells[2].text and find_date(cells[2].text)
-    return bool((row.cells[0].text or runs_on) and re.fullmatch(RANK, cells[0].text))
+    return bool((row.cells[0].text or runs_on or "-" in cells[0].text) and re.fullmatch(RANK, cells[0].text))
 
 
 def _inner_edges(positions: list[float], printed: list[Glyph], height: float) -> list[float]:

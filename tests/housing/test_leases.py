@@ -209,3 +209,10 @@ def test_where_the_special_terms_end(section, count):
 def test_a_lease_without_line_breaks():
     whole, flat = (read_pasted(text).lease for text in (BROKERS_FORM, " ".join(BROKERS_FORM.split())))
     assert flat == whole
+
+
+def test_a_coarse_scan_is_still_a_lease():
+    text = "월세 게약서\n소재지: 창원시 달빛로 7\n"
+    text += "보증금: 금 밀천만원청 (\\10.000.000)\n밍대민: 문해든\n멈차인: 배은솔"
+    lease = read_pasted(text, ocr=True).lease
+    assert (lease.read, lease.deposit, lease.landlord) == ("needs_confirmation", 10_000_000, "문해든")

@@ -93,7 +93,7 @@ def test_spaced_out_ocr_keeps_the_amount_with_its_rank():
     assert register.read == "needs_confirmation"
 
 
-@pytest.mark.parametrize(("seed", "pictured"), [(0, False), (5012, True)])
+@pytest.mark.parametrize(("seed", "pictured"), [(20128, False), (5012, True)])
 def test_other_geometry_and_contents(seed, pictured):
     history = History(seed)
     printer = Printer(history, seed)
