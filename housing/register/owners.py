@@ -44,7 +44,8 @@ def replay(entries: Sequence[tuple[Row, Act]], *, current_only: bool) -> Title:
         if sum(gained.values()) == 1:
             title.shares, title.sure = {}, True
         elif not only_holders:
-            title.sure &= _take(title.shares, purpose, sum(gained.values(), Fraction()))
+            taken = _take(title.shares, purpose, sum(gained.values(), Fraction()))
+            title.sure &= taken and purpose not in ("소유권이전", "공유자전원지분전부이전")
         for name, share in gained.items():
             title.shares[name] = title.shares.get(name, Fraction()) + share
         title.shares = {name: share for name, share in title.shares.items() if share > 0}

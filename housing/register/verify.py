@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from housing.register.acts import UNKNOWN, acts, completion
-from housing.register.fields import AMOUNT_LABELS, RANK, amount_label, find_amount, find_date, squeeze
+from housing.register.fields import AMOUNT_LABELS, DATE, RANK, amount_label, find_amount, find_date, squeeze
 from housing.register.model import SECTIONS, Right, Row, Section
 from housing.register.rights import Ledger
 from housing.register.sheet import Sheet
@@ -89,13 +89,14 @@ def _two_entries(row: Row) -> bool:
     # A transfer of ownership has no creditor.
     moves = re.fullmatch("소유권(?:보존|이전)", squeeze(row.purpose.text))
     creditor = moves and re.search(rf"{AMOUNT_LABELS}|채권자|권리자|가등기권자", details)
-    return not row.ruled and bool(creditor or _STRAY_RECEIPT.search(details))
+    stray_head = re.search(rf"(?m)^{RANK} {RANK}번|{DATE} {DATE} ?(?:$|[소공]유자)", row.details.text)
+    return not row.ruled and bool(creditor or stray_head or _STRAY_RECEIPT.search(details))
 
 
 def _broken_off(row: Row) -> bool:
     purpose, receipt, details = (squeeze(cell.text) for cell in (row.purpose, row.receipt, row.details))
     if re.search("주의사항|표시(?:변경|경정)", purpose):
-        return False
+        return not (row.ruled or details)
     if not purpose and "-" not in row.rank:
         return True
     stray_number = (

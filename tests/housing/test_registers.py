@@ -312,3 +312,8 @@ def test_a_creditors_new_name_is_not_the_owners():
         first=[OWNER, seizure, entry("2-1", "2번등기명의인표시변경", "달빛은행의 성명(명칭) 한들은행")]
     )
     assert (register.read, register.owners[0].name) == ("complete", "문해든")
+
+
+def test_a_cancelling_row_that_lost_a_line_is_noticed():
+    rows = "1 근저당권설정 2015년3월2일 2015년3월2일 채권최고액 금6,000,000원\n제52호 설정계약\n"
+    assert pasted("", f"{rows}2 1번근저당권설정등기말 2016년1월4일 2016년1월4일").read == "needs_confirmation"
