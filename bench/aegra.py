@@ -23,6 +23,7 @@ import httpx
 from pydantic import SecretStr
 
 from bench import servers
+from core import sessions
 from core.settings import Settings
 from graph import build_graph, desk
 from graph.guarded import GuardedGraph
@@ -42,6 +43,9 @@ class Instance:
     def send(self, path: str, body: object = None, user: str = "mina") -> httpx.Response:
         headers = {"Authorization": f"Bearer {self._tokens.get(user, 'none')}"}
         return self._client.request("GET" if body is None else "POST", path, json=body, headers=headers)
+
+    def delete(self, path: str) -> httpx.Response:
+        return self._client.delete(path, headers={"Authorization": f"Bearer {self._tokens['mina']}"})
 
     def thread(self, thread_id: str | None = None) -> str:
         made = self.send("/threads", {"thread_id": thread_id or str(uuid.uuid4())}).raise_for_status()
@@ -116,6 +120,10 @@ def _checks(first: Instance, second: Instance, graph: GuardedGraph) -> Iterator[
         "담당자입니다." in second.said(handed),
     )
 
+    first.delete(f"/threads/{handed}").raise_for_status()
+    is_listed = sessions.find(graph.store, "mina", handed)
+    yield "Deleting a thread takes its ticket and title", not desk.inbox(graph) and not is_listed
+
     begun = str(uuid.uuid4())
     graph.invoke({"question": _QUESTION}, {"configurable": {"user_id": "mina", "thread_id": begun}})
     yield "Another user cannot adopt a thread", second.send("/threads", {"thread_id": begun}, "joon").is_error
@@ -166,7 +174,11 @@ def main() -> None:
         for name in ("first", "second"):
             port, log = servers.free_port(), folder / f"{name}.log"
             env = {
-                **{key: value for key, value in os.environ.items() if key in ("PATH", "HOME", "LANG")},
+                **{
+                    key: value
+                    for key, value in os.environ.items()
+                    if key in ("PATH", "HOME", "LANG", "PYTHONPATH")
+                },
                 "DATABASE_URL": url,
                 "REDIS_BROKER_ENABLED": "true",
                 "REDIS_URL": f"redis://127.0.0.1:{redis_port}/0",

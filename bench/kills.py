@@ -76,7 +76,7 @@ def measure(settings: Settings, kinds: list[str]) -> tuple[Counter[str], int]:
     documents.ingest(settings, [settings.data_folder], "housing")
     # Forked from a process that has done the imports, which would otherwise be most of the run.
     processes = multiprocessing.get_context("forkserver")
-    processes.set_forkserver_preload(["bench.kills"])
+    processes.set_forkserver_preload(["graph", "ingest.documents", "ingest.laws"])
     for number, kind in enumerate(kinds):
         heard, said = processes.Pipe(duplex=False)
         worker = processes.Process(target=work, args=(settings, kind, f"k{number}", said), daemon=True)

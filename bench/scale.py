@@ -100,7 +100,7 @@ def _compare(backend: str, graphs: list[GuardedGraph]) -> None:
 
 
 def _under_a_reader(graph: GuardedGraph) -> float:
-    """The longest of other users' turns, in seconds, while a reader holds the file and someone is forgotten."""
+    """Other users' longest turn, in seconds, while a reader holds the file and someone is forgotten."""
     _ask(graph, "leaving", "leaving")
     waits = []
     with closing(sqlite3.connect(graph.settings.home / sqlite.FILE_NAME)) as reader:

@@ -35,7 +35,7 @@ async def checkpointer() -> AsyncIterator[BaseCheckpointSaver[str]]:
     storage = await asyncio.to_thread(shared_storage)
 
     async def delete_thread(thread_id: str) -> None:
-        await asyncio.to_thread(_erase, storage, str(thread_id))
+        await asyncio.to_thread(erase_thread, str(thread_id))
 
     # The server deletes a thread through its checkpointer alone, which would leave the title and tickets.
     saver = copy.copy(storage.checkpointer)
@@ -43,7 +43,8 @@ async def checkpointer() -> AsyncIterator[BaseCheckpointSaver[str]]:
     yield saver
 
 
-def _erase(storage: Storage, thread_id: str) -> None:
+def erase_thread(thread_id: str) -> None:
+    storage = shared_storage()
     if owner := sessions.owner(storage.store, thread_id):
         erasure.delete_thread(assemble(_services, "counsellor", storage), owner, thread_id)
     else:

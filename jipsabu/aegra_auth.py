@@ -11,7 +11,7 @@ from typing import Any
 from langgraph_sdk import Auth
 
 from core import sessions
-from graph.server import counsellor, shared_storage
+from graph.server import counsellor, erase_thread, shared_storage
 from jipsabu.identity import Tokens, presented
 
 auth = Auth()
@@ -44,6 +44,9 @@ async def own_threads(ctx: Auth.types.AuthContext, value: Any) -> None:
         owner = await asyncio.to_thread(lambda: sessions.owner(shared_storage().store, str(thread_id)))
         if owner not in (None, ctx.user.identity):
             raise _Refusal(404, "Thread not found.")
+        # Aegra deletes only its own rows, which would leave the title, tickets and older messages.
+        if owner and ctx.action == "delete" and "run_id" not in value:
+            await asyncio.to_thread(erase_thread, str(thread_id))
     # A state write would bypass the graph's admission, masking and checks.
     if ctx.action == "update" and ("values" in value or "as_node" in value):
         raise _Refusal(403, "A thread's state is written only by its runs.")

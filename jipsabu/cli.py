@@ -12,6 +12,8 @@ import click
 from core.errors import JipsabuError
 from jipsabu import commands
 
+_NO_MEMORY = "메모리가 부족합니다. 메모리 제한(ulimit -v)을 늘리거나 다른 프로그램을 닫아 주세요."
+
 
 class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
@@ -29,7 +31,15 @@ class _Commands(click.Group):
             return super().invoke(ctx)
         except JipsabuError as error:
             raise click.ClickException(str(error)) from error
+        except MemoryError:
+            raise click.ClickException(_NO_MEMORY) from None
+        except ImportError as error:
+            if "failed to map segment" not in str(error):
+                raise
+            raise click.ClickException(_NO_MEMORY) from None
         except OSError as error:
+            if error.errno == errno.ENOMEM:
+                raise click.ClickException(_NO_MEMORY) from None
             if error.errno != errno.ENOSPC:
                 raise
             raise click.ClickException(

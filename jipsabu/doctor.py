@@ -36,6 +36,7 @@ def examine(settings: Settings, *, try_model: bool = False) -> list[Finding]:
         **({"모델 시험": _trial} if try_model else {}),
         "프로필": _profiles,
         "법령": _laws,
+        "안내": _guides,
         "문서 검색 (embeddings)": _documents,
         "계산 규칙": _rules,
         "데이터베이스": _databases,
@@ -109,10 +110,21 @@ def _laws(settings: Settings) -> Iterator[tuple[bool, str]]:
         return
     rulings = status["cases"] + status["interpretations"]
     yield True, f"법령 {status['laws']}건, 조문 {status['articles']:,}개, 판례·해석례 {rulings}건"
+    if missing := status["missing"]:
+        names = ", ".join(missing[:5])
+        yield False, f"받지 못한 법령 {len(missing)}건({names}). `jipsabu laws sync`를 다시 실행하세요."
     if status["future"]:
         yield False, f"아직 시행 전인 본문만 있습니다: {', '.join(status['future'])}"
     if status["changed_guides"]:
         yield False, f"근거 조문이 바뀐 안내 {len(status['changed_guides'])}건은 답변에서 그 사실을 알립니다."
+
+
+def _guides(settings: Settings) -> Iterator[tuple[bool, str]]:
+    from ingest.guides.library import load
+
+    library = load(settings)
+    yield True, f"{len(library.guides)}건"
+    yield from ((False, problem) for problem in library.problems)
 
 
 def _documents(settings: Settings) -> Iterator[tuple[bool, str]]:

@@ -15,7 +15,8 @@ from mcp.server.context import ServerRequestContext
 from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.server.streamable_http_manager import StreamableHTTPSessionManager
-from pydantic import Field, ValidationError
+from mcp.shared.exceptions import MCPError
+from pydantic import BaseModel, Field, ValidationError
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
@@ -23,6 +24,7 @@ from starlette.types import Receive, Scope, Send
 from core import attachments
 from core.errors import InputError, JipsabuError, field_problems
 from core.evidence import Json, ToolResult
+from core.markdown import unstruck
 from core.privacy import mask, mask_json
 from core.profile import Profile
 from core.reasoning import Args
@@ -43,6 +45,7 @@ _INSTRUCTIONS = (
     "집사부 is a Korean housing counsellor. Write queries in Korean. `ask` gives a whole answer whose "
     "articles and figures code has checked; the other tools give evidence for an answer of your own."
 )
+_UNSET = (None, "", "null", "None", "undefined")
 _Context = ServerRequestContext[Any, Any]
 
 
@@ -78,7 +81,15 @@ def _described(name: str, description: str, args: type[Any], profiles: list[str]
         about = "Whose collections, databases and voice to use"
         choice = {"type": "string", "enum": profiles, "default": profiles[0], "description": about}
         schema["properties"] = {**schema.get("properties", {}), "profile": choice}
-    return types.Tool(name=name, description=description, input_schema=schema)
+    # `ask` stores a conversation. Every other tool only reads.
+    hints = types.ToolAnnotations(read_only_hint=name != "ask", destructive_hint=False)
+    return types.Tool(name=name, description=description, input_schema=schema, annotations=hints)
+
+
+def _set_only(given: Json, args: type[BaseModel]) -> Json:
+    """Many clients send "null" or "" for an optional argument that they mean to leave out."""
+    required = {name for name, field in args.model_fields.items() if field.is_required()}
+    return {name: value for name, value in given.items() if name in required or value not in _UNSET}
 
 
 def _listing(settings: Settings) -> list[types.Tool]:
@@ -103,7 +114,10 @@ def _profile_for(offered: _Offered, named: object, collection: object) -> Profil
 async def _run_tool(graph: GuardedGraph, user: str, name: str, given: Json) -> types.CallToolResult:
     offered = (await anyio.to_thread.run_sync(_catalogue, graph.settings)).get(name)
     if offered is None:
-        raise InputError(f"'{name[:40]}' 도구는 없습니다. tools/list에서 이름을 확인해 주세요.")
+        raise MCPError(
+            types.INVALID_PARAMS, f"'{name[:40]}' 도구는 없습니다. tools/list에서 이름을 확인해 주세요."
+        )
+    given = _set_only(given, offered.tool.args)
     args = mask_json({key: value for key, value in given.items() if key != "profile"}, mask)
     profile = _profile_for(offered, given.get("profile"), args.get("collection"))
 
@@ -124,7 +138,7 @@ async def _run_tool(graph: GuardedGraph, user: str, name: str, given: Json) -> t
 
 async def _ask(graph: GuardedGraph, user: str, given: Json) -> types.CallToolResult:
     try:
-        args = AskArgs.model_validate(given)
+        args = AskArgs.model_validate(_set_only(given, AskArgs))
     except ValidationError as error:
         problems = field_problems(error)
         raise InputError(f"입력값이 올바르지 않습니다. {problems}") from None
@@ -134,7 +148,7 @@ async def _ask(graph: GuardedGraph, user: str, given: Json) -> types.CallToolRes
         {"configurable": {"user_id": user, "thread_id": session, "profile": args.profile}},
     )
     aside = {"aside": state["aside"]} if state.get("aside") else {}
-    return _reply({**state["answer"], **aside, "session": session})
+    return _reply({**state["answer"], "text": unstruck(state["answer"]["text"]), **aside, "session": session})
 
 
 def _reply(value: Json, *, is_error: bool = False) -> types.CallToolResult:

@@ -1,4 +1,4 @@
-"""What a test needs from the machine. Without it the test skips, but fails in CI."""
+"""What a test needs from the machine. Without it the test skips, but fails under `.ci/run`."""
 
 import os
 import shutil
@@ -10,7 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def missing(reason):
-    if os.environ.get("CI"):
+    if os.environ.get("JIPSABU_TEST_STRICT"):
         pytest.fail(reason)
     pytest.skip(reason)
 

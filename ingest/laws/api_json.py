@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
 from core.evidence import Json
@@ -69,11 +70,39 @@ def _articles(units: list[Json]) -> Iterator[Article]:
         lines = [_TITLE_LINE.sub("", _text(unit.get("조문내용"))).removeprefix(f"({title})")]
         for paragraph in rows(unit.get("항")):
             lines.append(re.sub(r"^\s*([①-⑳])\s*", r"\1 ", _text(paragraph.get("항내용"))))
-            for item in rows(paragraph.get("호")):
-                lines.append(_text(item.get("호내용")))
-                lines.extend(_text(part.get("목내용")) for part in rows(item.get("목")))
+            lines.extend(_items(paragraph))
         if text := tidy(re.sub(r"(?m)^\s*(\w{1,4}\.) +", r"\1 ", "\n".join(lines))):
             yield Article(article_label(unit["조문번호"], unit.get("조문가지번호")), title, text, chapter)
+
+
+def _items(paragraph: Json) -> Iterator[str]:
+    """목 come under their 호, or beside the 호 in one list that does not say whose they are."""
+    items = rows(paragraph.get("호"))
+    runs: list[list[str]] = []
+    for part in rows(paragraph.get("목")):
+        text = _text(part.get("목내용"))
+        if not runs or re.match(r"\s*가\.", text):
+            runs.append([])
+        runs[-1].append(text)
+    owners = _owners([_text(item.get("호내용")) for item in items], len(runs))
+    for place, item in enumerate(items):
+        yield _text(item.get("호내용"))
+        yield from (_text(part.get("목내용")) for part in rows(item.get("목")))
+        if place in owners:
+            yield from runs[owners.index(place)]
+    if runs and not owners:
+        if items:
+            yield "(다음 목이 위의 어느 호에 속하는지는 원문에서 확인해 주세요.)"
+        yield from chain.from_iterable(runs)
+
+
+def _owners(items: list[str], runs: int) -> list[int]:
+    """The places of the 호 that have 목, if a sign picks out exactly one for each run of 가, 나, 다."""
+    for sign in (r"다음\s*(?:각\s*)?목", r"각\s*목|다음", r"\A(?!.{0,12}삭제)"):
+        found = [place for place, text in enumerate(items) if re.search(sign, text)]
+        if len(found) >= runs:
+            return found if len(found) == runs else []
+    return []
 
 
 def _annexes(units: list[Json]) -> Iterator[Article]:

@@ -19,6 +19,8 @@ ATTEMPTS = 3
 _AT_ONCE = 4
 _PAUSE_SECONDS = 0.2
 _FILE_SECONDS = 45
+_RENAMED = {"건설교통부령": "국토교통부령", "국토해양부령": "국토교통부령"}
+_MINISTRIES = ("국토교통부령", "법무부령", "행정안전부령", "재정경제부령", "보건복지부령", "총리령")
 
 
 def download(settings: Settings, progress: Callable[[str], None]) -> Found:
@@ -29,7 +31,7 @@ def download(settings: Settings, progress: Callable[[str], None]) -> Found:
         httpx.Client(timeout=settings.service_timeout, follow_redirects=True) as client,
         ThreadPoolExecutor(_AT_ONCE) as pool,
     ):
-        fetch = partial(_fetch, client, settings.law_mirror_url.rstrip("/"))
+        fetch = partial(_find, client, settings.law_mirror_url.rstrip("/"))
         # `map` cancels the downloads that have not begun when one fails.
         for count, (name, statute) in enumerate(zip(wanted, pool.map(fetch, wanted), strict=True), 1):
             progress(f"[{count}/{len(wanted)}] {name}")
@@ -42,8 +44,22 @@ def download(settings: Settings, progress: Callable[[str], None]) -> Found:
     return found
 
 
-def _fetch(client: httpx.Client, base: str, name: str) -> Statute | None:
-    url = f"{base}/{quote(manifest.laws()[name]['path'])}"
+def _places(path: str) -> list[str]:
+    """A ministry's rule is filed under the ministry's name, so it moves when that changes."""
+    folder, _, file = path.removesuffix(".md").rpartition("/")
+    if not file.endswith(("부령", "총리령")):
+        return [path]
+    # The present name goes first, since the old file may have been left behind.
+    files = dict.fromkeys([_RENAMED.get(file, file), file, *_MINISTRIES])
+    return [f"{folder}/{one}.md" for one in files]
+
+
+def _find(client: httpx.Client, base: str, name: str) -> Statute | None:
+    found = (_fetch(client, f"{base}/{quote(path)}", name) for path in _places(manifest.laws()[name]["path"]))
+    return next(filter(None, found), None)
+
+
+def _fetch(client: httpx.Client, url: str, name: str) -> Statute | None:
     cause = ""
     for attempt in range(ATTEMPTS):
         time.sleep(_PAUSE_SECONDS * attempt)

@@ -15,6 +15,7 @@ from typing import Any
 from core.errors import StorageError
 from core.evidence import Json
 from core.settings import Settings
+from ingest.laws import manifest
 from ingest.laws.names import squash
 from ingest.laws.texts import Article, Ruling
 
@@ -110,7 +111,7 @@ def is_synced(settings: Settings) -> bool:
 
 
 def status(settings: Settings) -> Json:
-    """Counts of what is stored, and the laws held only in a future text."""
+    """Counts of what is stored, the listed laws that are absent or were not found, and future texts."""
     today = settings.now().date()
     dates: dict[str, list[str]] = {}
     for name, effective in select(settings, "SELECT name, effective FROM versions ORDER BY name"):
@@ -120,7 +121,11 @@ def status(settings: Settings) -> Json:
     wanted = {(squash(name), effective) for name, effective in current.items()}
     rulings = dict(select(settings, "SELECT kind, count(*) FROM rulings GROUP BY 1"))
     synced_at = derived(settings, "synced_at")
+    held, unfound = {key for key, _ in wanted}, str(derived(settings, "unfound") or "").splitlines()
     return {
+        "missing": [
+            name for name in manifest.laws() if held and (squash(name) not in held or name in unfound)
+        ],
         "synced": bool(current),
         "damaged": path(settings).is_file() and synced_at is None,
         "synced_at": synced_at,

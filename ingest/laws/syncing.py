@@ -13,7 +13,7 @@ from filelock import FileLock, Timeout
 from core.errors import InputError, StorageError
 from core.evidence import Json
 from core.settings import Settings
-from ingest.laws import indexes, store
+from ingest.laws import indexes, manifest, store
 from ingest.laws.citations import find_case_numbers
 from ingest.laws.folders import read_folder
 from ingest.laws.names import squash
@@ -38,18 +38,21 @@ def sync(settings: Settings, folder: Path | None, progress: Callable[[str], None
             f"국가법령정보 API의 JSON이 든 폴더를 지정해 주세요. {' / '.join(found.skipped[:3])}".strip()
         )
     progress("검색 색인을 만들고 있습니다.")
-    install(settings, [text for _, text in found.texts])
+    install(settings, [text for _, text in found.texts], whole=folder is None)
     return {**store.status(settings), "skipped": found.skipped}
 
 
-def install(settings: Settings, texts: Iterable[Statute | Ruling]) -> None:
-    """Add texts to the store. One replaces the stored text of the same law and effective date, or number."""
+def install(settings: Settings, texts: Iterable[Statute | Ruling], *, whole: bool = False) -> None:
+    """Add texts to the store. One replaces the stored text of the same law and effective date, or number.
+
+    `whole` says that every listed law was asked for, so that one which is absent was not found.
+    """
     folder, file = settings.folder("laws"), store.path(settings)
     draft = file.with_suffix(".new")
     try:
         with FileLock(folder / "sync.lock", timeout=_WAIT_SECONDS):
             try:
-                _write(settings, list(texts), file, draft)
+                _write(settings, list(texts), file, draft, whole)
                 with draft.open("rb+") as written:
                     os.fsync(written.fileno())
                 draft.replace(file)
@@ -74,7 +77,7 @@ def _is_sound(file: Path) -> bool:
         return False
 
 
-def _write(settings: Settings, texts: list[Statute | Ruling], file: Path, draft: Path) -> None:
+def _write(settings: Settings, texts: list[Statute | Ruling], file: Path, draft: Path, whole: bool) -> None:
     draft.unlink(missing_ok=True)
     keeps_old = file.is_file() and _is_sound(file)
     if keeps_old:
@@ -90,6 +93,9 @@ def _write(settings: Settings, texts: list[Statute | Ruling], file: Path, draft:
             aliases = [(alias, ruling.number) for alias in {ruling.number, *find_case_numbers(ruling.number)}]
             connection.executemany("REPLACE INTO numbers VALUES (?, ?)", aliases)
         values: Json = {"synced_at": settings.now().isoformat(timespec="seconds")}
+        unfound = manifest.laws() if whole else str(store.derived(settings, "unfound") or "").splitlines()
+        came = {squash(statute.name) for statute in statutes}
+        values["unfound"] = "\n".join(name for name in unfound if squash(name) not in came)
         if statutes:
             values |= indexes.index_articles(connection, settings.now().date())
         if rulings:

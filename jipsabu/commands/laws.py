@@ -23,7 +23,10 @@ def command() -> None:
 )
 @click.option("--mirror", is_flag=True, help="Use the public mirror even when the key is set.")
 def sync(folder: Path | None, mirror: bool) -> None:
-    """Add statutes and judgments to the local store. What it already holds is kept."""
+    """Add statutes and judgments to the local store. What it already holds is kept.
+
+    A download exits with 1 if a listed statute was not found.
+    """
     from core.settings import Settings
     from ingest import guides, laws
 
@@ -35,6 +38,8 @@ def sync(folder: Path | None, mirror: bool) -> None:
     else:
         synced = laws.sync(settings, folder, progress)
     _report(guides.law_status(settings) | synced)
+    if folder is None and synced["missing"]:
+        raise SystemExit(1)
 
 
 @command.command()
@@ -62,6 +67,12 @@ def _report(found: dict[str, Any]) -> None:
         click.echo("법령 원문은 `jipsabu laws sync`로 내려받을 수 있습니다.")
     for line in found.get("skipped", []):
         click.echo(f"건너뜀: {line}")
+    if missing := found["missing"]:
+        more = f" 외 {len(missing) - 5}건" if len(missing) > 5 else ""
+        click.echo(
+            f"받지 못한 법령: {', '.join(missing[:5])}{more}. "
+            "`jipsabu laws sync --from 폴더`로 넣을 수 있습니다."
+        )
     for law, effective in found["future"].items():
         click.echo(
             f"시행 전: {law}은(는) {effective}부터 시행되는 조문만 있어, 인용할 때 그 사실을 알립니다."

@@ -45,7 +45,7 @@ def sync(settings: Settings, progress: Callable[[str], None]) -> Json:
     except ServiceError as error:
         skipped.append(f"나머지 판례와 법령해석례: {error}")
     progress("검색 색인을 만들고 있습니다.")
-    install(settings, texts)
+    install(settings, texts, whole=True)
     return {**store.status(settings), "skipped": skipped}
 
 

@@ -1,5 +1,7 @@
 """The 국토교통부 실거래가 API: one district, kind and month a call, page by page."""
 
+import re
+import threading
 import time
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -8,6 +10,7 @@ from typing import NamedTuple
 from urllib.parse import unquote
 from xml.etree.ElementTree import Element, ParseError
 
+import httpx
 from defusedxml import ElementTree
 
 from core.errors import ServiceError
@@ -21,6 +24,8 @@ from services import http
 SERVICE = "국토교통부 실거래가 서비스"
 _PAGE_ROWS, _MOST_PAGES, _AT_ONCE = 1000, 100, 4
 _NO_DATA = "3"
+_TOO_FAST = re.compile(rb"<(?:resultCode|returnReasonCode)>\s*0*23\s*<")
+GAP_SECONDS, BACK_OFF_SECONDS = 0.1, 1.0
 
 
 class Batch(NamedTuple):
@@ -48,6 +53,40 @@ def fetch(settings: Settings, wanted: Sequence[Batch], seconds: float) -> dict[B
         )
 
 
+class _Pace:
+    """Spaces the calls of the whole process, since a burst can lock the key for a minute."""
+
+    def __init__(self) -> None:
+        self._lock, self._next = threading.Lock(), 0.0
+
+    def wait(self, deadline: float) -> None:
+        with self._lock:
+            turn = min(max(self._next, time.monotonic()), deadline)
+            self._next = max(self._next, turn + GAP_SECONDS)
+        time.sleep(max(0, turn - time.monotonic()))
+
+    def hold_back(self, seconds: float) -> None:
+        with self._lock:
+            self._next = max(self._next, time.monotonic() + seconds)
+
+
+_pace = _Pace()
+
+
+def _paced(settings: Settings, url: str, params: dict[str, str | int], deadline: float) -> httpx.Response:
+    """Past the limit per second the service answers with code 23, under status 200 or 429."""
+    for attempt in range(1, http.ATTEMPTS + 1):
+        _pace.wait(deadline)
+        seconds = min(settings.service_timeout, deadline - time.monotonic())
+        response = http.get(SERVICE, url, seconds=seconds, params=params, retry_on=http.PASSING - {429})
+        pause = BACK_OFF_SECONDS * attempt
+        is_limited = _TOO_FAST.search(response.content[:2000]) or response.status_code == 429
+        if not is_limited or attempt == http.ATTEMPTS or time.monotonic() + pause >= deadline:
+            break
+        _pace.hold_back(pause)
+    return response
+
+
 def _pages(settings: Settings, batch: Batch, deadline: float) -> list[Deal]:
     assert settings.molit_key is not None
     name = f"RTMSDataSvc{beside(__file__)['services'][batch.kind]}{'Trade' if batch.is_sale else 'Rent'}"
@@ -61,12 +100,8 @@ def _pages(settings: Settings, batch: Batch, deadline: float) -> list[Deal]:
     found: list[Deal] = []
     previous: list[Deal] = []
     for page in range(1, _MOST_PAGES + 1):
-        response = http.get(
-            SERVICE,
-            f"{settings.molit_url.rstrip('/')}/{name}/get{name}",
-            seconds=min(settings.service_timeout, deadline - time.monotonic()),
-            params={**params, "pageNo": page},
-        )
+        url = f"{settings.molit_url.rstrip('/')}/{name}/get{name}"
+        response = _paced(settings, url, {**params, "pageNo": page}, deadline)
         rows, total = parse(response.content, batch, response.status_code)
         found += rows
         if rows and rows == previous and len(rows) > 1:

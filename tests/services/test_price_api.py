@@ -2,13 +2,16 @@
 
 import json
 import re
+import time
 from datetime import date
 from statistics import median
 
 import pytest
 from click.testing import CliRunner
 
+from core.errors import ServiceError
 from jipsabu.cli import cli
+from services.prices import api
 from services.prices.quoting import PriceQuery, find_prices
 from tests.conftest import asker
 from tests.services.stand_in import configured, graph_with, stored_bytes
@@ -24,6 +27,12 @@ RECORDED = {
     "SHTrade": "SH_TRADE",
     "SHRent": "SH_RENT",
 }
+
+
+@pytest.fixture(autouse=True)
+def _unpaced(monkeypatch):
+    monkeypatch.setattr(api, "GAP_SECONDS", 0)
+    monkeypatch.setattr(api, "BACK_OFF_SECONDS", 0)
 
 
 def envelope(items="", total=0, code="000"):
@@ -171,3 +180,17 @@ def test_fetch_stores_months_for_use_without_the_key(molit, settings):
         and "서울 용산구 아파트 매매" in CliRunner().invoke(cli, ["prices", "status"]).output
     )
     assert f"매매 {june(settings, '용산구').data['sale']['count']}건" in done.output
+
+
+@pytest.mark.parametrize("status", [200, 429])
+def test_the_limit_per_second_is_waited_out_and_named(service, live, monkeypatch, status):
+    monkeypatch.setattr(api, "GAP_SECONDS", 0.02)
+    monkeypatch.setattr(api, "BACK_OFF_SECONDS", 0.02)
+    wanted = api.batches(["11680"], "apartment", True, live.today, 6)
+    refusals = [(status, gateway(23))] * 2
+    service.reply = lambda _: refusals.pop() if refusals else envelope()
+    start = time.monotonic()
+    assert len(api.fetch(live, wanted, 30)) == 6 and time.monotonic() - start >= 7 * 0.02
+    service.reply = lambda _: (status, gateway(23))
+    with pytest.raises(ServiceError, match="초당"):
+        api.fetch(live, wanted, 30)

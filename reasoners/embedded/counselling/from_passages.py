@@ -15,7 +15,8 @@ from reasoners.embedded.counselling.wording import CAUTION, DETAIL, SUMMARY, lay
 from reasoners.embedded.counselling.words import content_words
 
 _A_DOCUMENT = re.compile(
-    r"\S+\.(?:pdf|hwpx?|docx|txt|md|xlsx)\S*|(?:서울시\s?)?(?:(?:입주자\s?)?모집\s?공고(?!일)|공고문|(?<!\S)공고에"
+    r"(?<!\S)\S+\.(?:pdf|hwpx?|docx|txt|md|xlsx)\S*"
+    r"|(?:서울시\s?)?(?:(?:입주자\s?)?모집\s?공고(?!일)|공고문|(?<!\S)공고에"
     r"|(?:문서|자료|파일|책자)(?:에|상|를?\s?보)|안내문|안내서|사례집|체크\s?리스트[에상]|지침[에상]|가이던스|매뉴얼"
     r"|약관[에상]|faq|pdf)\S*",
     re.IGNORECASE,

@@ -14,8 +14,10 @@ from click.testing import CliRunner
 from core.errors import InputError, ServiceError, StorageError
 from ingest import guides, law_search, laws
 from ingest.law_search import search_rulings
-from ingest.laws import manifest, mirror, store
+from ingest.laws import api_json, manifest, mirror, store
+from jipsabu.cli import cli
 from jipsabu.commands.laws import command
+from jipsabu.doctor import examine
 
 HOME = "주택임대차보호법"
 JUDGMENT = """---
@@ -179,11 +181,13 @@ def test_a_kill_in_mid_write_leaves_the_old_copy_whole(settings, write_law):
 def loopback_mirror(settings, markdown, monkeypatch):
     """Serves one article for every law; `faults` replaces the reply for a law."""
     by_path = {f"/{entry['path']}": name for name, entry in manifest.laws().items()}
-    state = {"text": "처음", "faults": {}}
+    state = {"text": "처음", "faults": {}, "paths": by_path}
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self):
-            name = by_path[unquote(self.path)]
+            if (name := by_path.get(unquote(self.path))) is None:
+                self.send_error(404)
+                return
             good = markdown(name, "2020-01-01", fence(state["text"])).encode()
             code, body, missing_bytes = state["faults"].get(name, (200, good, 0))
             self.send_response(code)
@@ -200,6 +204,36 @@ def loopback_mirror(settings, markdown, monkeypatch):
     yield settings.model_copy(update={"law_mirror_url": f"http://127.0.0.1:{server.server_port}"}), state
     server.shutdown()
     server.server_close()
+
+
+def test_a_moved_rule_is_found_and_a_vanished_law_is_reported(loopback_mirror, monkeypatch):
+    settings, state = loopback_mirror
+    rule = "주택공급에 관한 규칙"
+    del state["paths"][f"/{manifest.laws()[rule]['path']}"]
+    state["paths"]["/kr/주택공급에관한규칙/국토교통부령.md"] = rule
+    assert laws.sync(settings)["missing"] == [] and laws.cite(settings, rule, "제1조").text == "처음"
+    state["faults"]["약사법"] = (404, b"Not Found", 0)
+    monkeypatch.setenv("JIPSABU_LAW_MIRROR_URL", settings.law_mirror_url)
+    result = CliRunner().invoke(cli, ["laws", "sync"])
+    assert result.exit_code == 1 and "받지 못한 법령: 약사법" in result.output
+    assert [one.ok for one in examine(settings) if "약사법" in one.detail] == [False]
+
+
+@pytest.mark.parametrize(
+    ("second", "order"),
+    [("2. 다음 각 목의 담", "1. 가. 나. 2. 가. 3."), ("2. 담", "1. 2. 3. (다음 가. 나. 가.")],
+)
+def test_items_beside_their_numbers_are_put_back_or_marked(second, order):
+    paragraph = {
+        "항내용": "① 울타리는 다음과 같다.",
+        "호": [{"호내용": text} for text in ("1. 다음 각 목의 나무", second, "3. 그물")],
+        "목": [{"목내용": text} for text in ("가. 탱자", "나. 사철", "가. 돌담")],
+    }
+    facts = {"법령명_한글": "울타리법", "시행일자": "20200101", "공포일자": "20200101"}
+    law = api_json.parse(
+        {"법령": {"기본정보": facts, "조문": {"조문단위": {"조문번호": "1", "항": paragraph}}}}
+    )
+    assert [line.split()[0] for line in law.articles[0].text.splitlines() if line][1:] == order.split()
 
 
 def test_the_mirror_is_downloaded_with_progress(loopback_mirror):

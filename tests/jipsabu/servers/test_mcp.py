@@ -12,8 +12,10 @@ import httpx2
 import pytest
 from mcp import Client, StdioServerParameters
 from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import MCPError
 
 from core.evidence import ToolResult
+from core.markdown import unstruck
 from core.settings import Settings
 from tests.jipsabu.web.serving import ABOUT_ME, OPERATOR, TOKENS, Running
 from tools import get_current_datetime
@@ -130,7 +132,6 @@ def test_bad_calls_masking_and_the_time_limit(serve, monkeypatch):
     async def use():
         async with connected(server) as client:
             for name, args, cause in [
-                ("nothing", {}, "도구는 없습니다"),
                 ("ask", {"question": " "}, "비어 있습니다"),
                 ("ask", {"question": "안녕", "user_id": "x"}, "user_id"),
                 ("search_korean_law", {"query": "전세", "top_k": 0}, "top_k"),
@@ -139,6 +140,15 @@ def test_bad_calls_masking_and_the_time_limit(serve, monkeypatch):
             ]:
                 result = await client.call_tool(name, args)
                 assert result.is_error and cause in result.structured_content["summary"]
+            with pytest.raises(MCPError, match="도구는 없습니다"):
+                await client.call_tool("nothing", {})
+            unset = {"question": "안녕", "session": "null", "profile": "", "attachments": "null"}
+            sessions = {
+                (await client.call_tool("ask", unset)).structured_content["session"] for _ in range(2)
+            }
+            assert len(sessions) == 2
+            tools = (await client.list_tools()).tools
+            assert [tool.name for tool in tools if not tool.annotations.read_only_hint] == ["ask"]
             await client.call_tool("search_manual", {"query": "900101-1234567 조회"})
 
     try:
@@ -146,3 +156,7 @@ def test_bad_calls_masking_and_the_time_limit(serve, monkeypatch):
     finally:
         release.set()
     assert seen == ["[주민등록번호] 조회"]
+
+
+def test_two_ranges_in_a_paragraph_cannot_be_read_as_struck_out():
+    assert unstruck("19~39세, 2~6년\n\n1~3개월") == "19 ~ 39세, 2 ~ 6년\n\n1~3개월"
