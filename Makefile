@@ -1,4 +1,4 @@
-# Needs only Python 3.11 or later and make. Each target creates the environment that it needs.
+# Needs only Python 3.11 to 3.13 and make. Each target creates the environment that it needs.
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -29,7 +29,7 @@ bench: $(VENV)/.development
 	$(BIN)/python -m bench
 
 $(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "jipsabu needs Python 3.11 or later. Try: make PYTHON=python3.11")'
+	@$(PYTHON) -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 14) and "jipsabu needs Python 3.11, 3.12 or 3.13. Try: make PYTHON=python3.11")'
 	$(PYTHON) -m venv $(VENV)
 
 $(VENV)/.product: pyproject.toml constraints.txt | $(BIN)/pip

@@ -1,4 +1,4 @@
-"""Do the pins resolve, from wheels, on each supported Python and platform? It needs `uv` and the package index.
+"""Do the pins resolve, from wheels, on each supported Python and platform? It needs `uv`.
 
 It installs and runs nothing.
 """
