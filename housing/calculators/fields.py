@@ -36,6 +36,8 @@ Rate = Annotated[Decimal, Field(ge=0, le=30, decimal_places=4), WithJsonSchema({
 Day = Annotated[str, BeforeValidator(str), AfterValidator(_real_day)]
 """`2019-07-15`, or `2019-07` or `2019` when no more is known."""
 Months = Annotated[int, Field(ge=0, le=1200)]
+Count = Annotated[int, Field(ge=0, le=9999)]
+Age = Annotated[int, Field(ge=0, le=120)]
 Term = Annotated[int, Field(ge=1, le=600)]
 Area = Annotated[float, Field(gt=0, le=100_000)]
 Place = Annotated[str, Field(max_length=200)]

@@ -8,6 +8,7 @@ from typing import Any
 
 from core.evidence import Json
 from core.wordlists import beside
+from housing.case.facts import declared
 from korean.dates import Span, format_date, format_months
 from korean.money import MAN, format_percent, format_won
 from korean.places import find_region
@@ -51,8 +52,15 @@ def describe(facts: Mapping[str, Any], own_labels: Json) -> list[str]:
     labels = wording()["labels"] | own_labels
     described = []
     for field, value in facts.items():
-        label = labels[field]
+        label = labels[field] if field in labels else _as_declared(field)
         described.append(
             label.get(str(value).lower()) if isinstance(label, dict) else fill(label, {"v": value})
         )
     return [text for text in described if text]
+
+
+def _as_declared(field: str) -> str | dict[str, str]:
+    fact = declared()[field]
+    if fact.choices:
+        return fact.choices | {"true": fact.choices.get("yes", ""), "false": fact.choices.get("no", "")}
+    return f"{fact.label} {wording()['kinds'][fact.kind]}"

@@ -97,6 +97,8 @@ class Sheet:
 
     def ask(self, field: str, key: str | None = None, **values: Any) -> NoReturn:
         self._values |= values
+        if key is None and field not in self._words.get("ask", ()):
+            raise _MissingError(field, declared()[field].ask)
         raise _MissingError(field, self._sentence("ask", key or field))
 
     def refuse(self, key: str) -> NoReturn:
@@ -105,6 +107,10 @@ class Sheet:
     def need(self, field: str, value: T | None) -> T:
         """A fact for which zero is no answer either."""
         return value or self.ask(field)
+
+    def known(self, field: str, value: T | None) -> T:
+        """A fact for which zero and no are answers."""
+        return self.ask(field) if value is None else value
 
     def day(self, field: str) -> date:
         """A date that must be known to the day."""

@@ -3,7 +3,7 @@
 from datetime import date
 from decimal import Decimal
 from itertools import pairwise
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
 
@@ -15,6 +15,7 @@ Group = Literal["seoul", "crowded", "metropolitan", "other"]
 Zone = Literal["regulated", "capital", "other"]
 Borrower = Literal["no_home", "first_home", "low_income", "keeps_home"]
 RateType = Literal["variable", "mixed", "periodic", "fixed"]
+TABLES: dict[str, type["Row"]] = {}
 
 
 class Part(BaseModel):
@@ -38,6 +39,10 @@ class Row(Part):
     """Set for a rule that changes often."""
     until: date | None = None
     """The last day for which the row is known to hold."""
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **kwargs: Any) -> None:
+        TABLES[cls.table] = cls
 
     @model_validator(mode="after")
     def _has_basis(self) -> Self:
@@ -83,7 +88,7 @@ class CapBand(Band):
     cap: Won
 
 
-def _complete(bands: list[Band]) -> list[Band]:
+def complete(bands: list[Band]) -> list[Band]:
     """Published annexes have lost rows before, and a gap would silently take its neighbour's rate."""
     if not bands or bands[0].lower != 0 or bands[-1].upper is not None:
         raise ValueError("bands must run from 0 to an open top band")
@@ -93,7 +98,7 @@ def _complete(bands: list[Band]) -> list[Band]:
     return bands
 
 
-FeeBands = Annotated[list[FeeBand], AfterValidator(_complete)]
+FeeBands = Annotated[list[FeeBand], AfterValidator(complete)]
 
 
 class BaseRate(Row):
@@ -237,7 +242,7 @@ class RegulatedArea(Row):
 class Lending(Row):
     table, title = "lending", "주택담보대출 규제"
     ltv: dict[Zone, Annotated[dict[Borrower, Percent], Field(min_length=4)]] = Field(min_length=3)
-    caps: Annotated[list[CapBand], AfterValidator(_complete)]
+    caps: Annotated[list[CapBand], AfterValidator(complete)]
     stress: dict[Zone, Percent] = Field(min_length=3)
     stress_share: dict[Zone, Annotated[dict[RateType, Percent], Field(min_length=4)]] = Field(min_length=3)
     bank_dsr: Percent
@@ -271,6 +276,3 @@ class Severance(Row):
     days_per_year: int
     least_weekly_hours: int
     pay_within_days: int
-
-
-TABLES = {row.table: row for row in Row.__subclasses__()}
