@@ -38,7 +38,7 @@ def _script(row: Json, judge: Callable[[str, Json], tuple[int, Json]] | None) ->
     def reply(_: int, path: str, body: Json) -> tuple[int, Json]:
         if judge and step_of(body) == "judge":
             return judge(path, body)
-        return 200, {**completion(replies.get(step_of(body), {"facts": []})), "usage": None}
+        return 200, {**completion(replies.get(step_of(body), "OK")), "usage": None}
 
     return reply
 

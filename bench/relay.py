@@ -96,9 +96,7 @@ def summary(turns: Sequence[Json]) -> Json:
         "turns": len(turns),
         "first drafts": sum(bool(turn["first_draft"]) for turn in turns),
         "first drafts refused": sum(turn["first_refused"] for turn in turns),
-        "calls before the answer, median": statistics.median(
-            sum(call.step != "memory" for call in made) for made in calls
-        ),
+        "calls before the answer, median": statistics.median(map(len, calls)),
         "input tokens a turn, mean": round(sum(call.input_tokens for call in every) / len(turns)),
         "output tokens a turn, mean": round(sum(call.output_tokens for call in every) / len(turns)),
         "longest routing request, characters": max(

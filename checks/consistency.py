@@ -7,7 +7,6 @@ from datetime import date
 from checks import expressions
 from checks.derivation import comes_to, operand
 from checks.figures import Figure, supports
-from checks.known import names
 from checks.report import Report
 from checks.sentences import Sentence
 from checks.support import Pool, rounds_to
@@ -22,7 +21,7 @@ def check(turn: Turn, sentences: Sequence[Sentence], pool: Pool, report: Report)
             continue
         for detail in _boundaries(sentence, pool):
             report.fault("figure", detail, sentence.text)
-        for detail in (*_weekdays(sentence, turn.today), *_sums(sentence, turn)):
+        for detail in (*_weekdays(sentence, turn.today), *_sums(sentence, turn.today)):
             report.fault("sum", detail, sentence.text)
     if replaced := _in_place_of_the_result(sentences, pool):
         report.fault("figure", "계산 도구의 결과(굵게 표시된 값)를 그대로 써야 합니다.", replaced.text)
@@ -61,14 +60,13 @@ def _weekdays(sentence: Sentence, today: date) -> Iterator[str]:
             yield f"'{sentence.written(figure)}'은(는) {said[1]}요일이 아닙니다."
 
 
-def _sums(sentence: Sentence, turn: Turn) -> Iterator[str]:
-    named = names(turn)
+def _sums(sentence: Sentence, today: date) -> Iterator[str]:
     for source in expressions.WRITTEN.findall(sentence.text):
         try:
-            yield f"식 대신 값({expressions.written(expressions.evaluate(source, named).value)})을 적으세요."
+            yield f"식 대신 값({expressions.written(expressions.evaluate(source, today).value)})을 적으세요."
         except expressions.BadExpressionError as error:
             yield f"식 '{source}'을(를) 계산하지 못했습니다. {error}"
-    for result, value, _ in expressions.equations(sentence.text, sentence.figures, named):
+    for result, value, _ in expressions.equations(sentence.text, sentence.figures, today):
         if not equals(value, result, sentence):
             yield f"식의 값은 '{sentence.written(result)}'이(가) 아니라 {expressions.written(value)}입니다."
 

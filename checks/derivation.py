@@ -19,7 +19,7 @@ from checks.wording import around, has
 from korean.dates import add_months, full_months
 
 Reach = Literal["near", "named", "far"]
-_MOST_OF_A_KIND = 12
+_MOST_OF_A_KIND, _MOST_IN_A_STEP = 10, 5
 _YEARS = {"재작년": -2, "작년": -1, "지난해": -1, "올해": 0, "내후년": 2, "내년": 1}
 _LABEL = re.compile(r"([가-힣]{2,}?)(?:[은는이가을를도의]|이?랑)?:?\s?$")
 
@@ -131,7 +131,7 @@ class _Search:
                 yield a.number + b.number, (a, b)
             if (beside or self._said("difference")) and (takes or not adds):
                 yield abs(a.number - b.number), (a, b)
-        near = [one for one in these if one.reach == "near"]
+        near = [one for one in these if one.reach == "near"][-_MOST_IN_A_STEP:]
         for size in (3, 4) if self._said("sum") else ():
             for parts in combinations(near, size):
                 yield sum((one.number for one in parts), Decimal(0)), parts
@@ -140,7 +140,7 @@ class _Search:
 
     def amounts(self) -> Iterator[_Step]:
         amounts = self._of(self._result.kind)
-        yearly = self._said("yearly")
+        yearly, periods = self._said("yearly"), self._of("months", "days")[:_MOST_IN_A_STEP]
         yield from self._sums(amounts)
         for a in amounts:
             if a.reach != "far":
@@ -151,7 +151,7 @@ class _Search:
                 yield from [(a.number / times.number, (a, times))] if times.number else ()
         for a, b in permutations(amounts, 2) if self._said("converted") else ():
             yield from ((a.number + b.number * factor, (a, b)) for factor in (70, 100))
-        near = [one for one in amounts if one.reach == "near"]
+        near = [one for one in amounts if one.reach == "near"][-_MOST_IN_A_STEP:]
         bases: list[_Step] = [(a.number, (a,)) for a in amounts]
         bases += [(abs(a.number - b.number), (a, b)) for a, b in combinations(near, 2)]
         for (base, used), rate in product(bases, self._of("percent")):
@@ -160,7 +160,7 @@ class _Search:
             yield from ((base + share, parts), (base - share, parts)) if len(used) == 1 else ()
             yield from [(share / 12, parts)] if yearly else ()
             yield from [(share / 365, parts)] if "하루" in self._text else ()
-            for period in self._of("months", "days"):
+            for period in periods if len(used) == 1 else periods[:1]:
                 yield (
                     share * period.number / (12 if period.figure.kind == "months" else 365),
                     (*parts, period),
@@ -198,6 +198,8 @@ class _Search:
                     continue
                 months = full_months(start, end + timedelta(1))
                 yield Decimal(months + (whole and not b.has_day)), (a, b)
+                if re.search(r"약 ?$", self._before) or re.match(r"\s?(?:정도|가량|쯤)", self._after):
+                    yield Decimal(full_months(start, end + timedelta(15))), (a, b)
                 if re.match(r"\s?(?:째|차)", self._after):
                     yield Decimal(months // 12 * 12 + 12), (a, b)
                 elif re.match(r"[이을]?\s?(?:넘|남짓|이상|여)", self._after):

@@ -14,6 +14,7 @@ from korean.money import format_won, round_won
 
 WRITTEN = re.compile(r"\{\{([^{}\n]*)\}\}")
 _MAX_CHARS, _MAX_VALUE = 200, Decimal(10) ** 16
+_NAME = re.compile(r"[a-z][a-z0-9_]*(?![a-z0-9_(])")
 _SIGNS = str.maketrans("×÷−–＋", "*/--+")
 _BETWEEN = re.compile(r"[가-힣 ]{0,8}(\)*) ?([×x÷/+−-]) ?(\(*)[가-힣 ]{0,14}")
 _EQUALS = re.compile(r"[가-힣 ]{0,4}(\)*) ?[=≈] ?(?:[약월연총] )*")
@@ -27,23 +28,26 @@ class Value(NamedTuple):
 class Worked(NamedTuple):
     value: Value
     operands: list[Figure]
-    """The figures written out in the expression. Named facts are not among them."""
 
 
 class BadExpressionError(ValueError):
     """Its message is for the writer."""
 
 
-def fill_in(text: str, names: Mapping[str, Value]) -> tuple[str, list[str]]:
-    """The text with each expression's value in its place, and those expressions. A bad one stays."""
+def fill_in(text: str, today: date, facts: Mapping[str, str]) -> tuple[str, list[str]]:
+    """The text with each expression's value in its place, and those expressions. A bad one stays.
+
+    An expression may name `facts`, which are given in words and are spelled out in what is returned.
+    """
     worked: list[str] = []
 
     def value_of(match: re.Match[str]) -> str:
+        source = _NAME.sub(lambda name: facts.get(name[0], name[0]), match[1]).strip()
         try:
-            shown = written(evaluate(match[1], names).value)
+            shown = written(evaluate(source, today).value)
         except BadExpressionError:
             return match[0]
-        worked.append(match[1].strip())
+        worked.append(source)
         unit = match[2] or ""
         return shown if shown.endswith(unit.strip()) else shown + unit
 
@@ -67,16 +71,15 @@ def figures_of(value: Value) -> list[Figure]:
     return find_figures(written(value), bare=True)
 
 
-def evaluate(expression: str, names: Mapping[str, Value]) -> Worked:
-    """`names` has `today`, and whatever else may be named."""
+def evaluate(expression: str, today: date) -> Worked:
     if len(expression) > _MAX_CHARS:
         raise BadExpressionError("식이 너무 깁니다.")
     source = re.sub(r",(?!\d{3})", ", ", expression.translate(_SIGNS))
     operands = find_figures(source, bare=True)
-    known = dict(names)
+    known = {"today": Value("date", today)}
     try:
         for place, figure in reversed(list(enumerate(operands))):
-            known[f"_{place}"] = _value(figure, _day(names["today"]))
+            known[f"_{place}"] = _value(figure, today)
             source = f"{source[: figure.start]} _{place} {source[figure.end :]}"
         value = _walk(ast.parse(source.strip(), mode="eval").body, known)
     except BadExpressionError:
@@ -89,7 +92,7 @@ def evaluate(expression: str, names: Mapping[str, Value]) -> Worked:
 
 
 def equations(
-    text: str, figures: Sequence[Figure], names: Mapping[str, Value]
+    text: str, figures: Sequence[Figure], today: date
 ) -> Iterator[tuple[Figure, Value, list[Figure]]]:
     """For each `a × b = c` of a sentence: c, what the left side comes to, and the figures in it."""
 
@@ -111,7 +114,7 @@ def equations(
         source = "(" * (source.count(")") - source.count("(")) + source
         if first < result - 1:
             with suppress(BadExpressionError):
-                yield figures[result], evaluate(source, names).value, list(figures[first:result])
+                yield figures[result], evaluate(source, today).value, list(figures[first:result])
 
 
 def _value(figure: Figure, today: date) -> Value:

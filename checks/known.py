@@ -1,29 +1,17 @@
 """The figures that need no tool: the user's own, today's date, and those of earlier checked answers."""
 
-from contextlib import suppress
-from datetime import date, timedelta
+from datetime import timedelta
 from decimal import Decimal
 from functools import cached_property
+from itertools import pairwise
 
 from checks.derivation import Operand, operand
-from checks.expressions import Value
 from checks.figures import Figure, find_figures, supports
 from checks.sentences import Article, split
 from core.reasoning import Turn
 
+_LARGEST_IN_MAN = 200_000
 _DAYS = {"그저께": -2, "그제": -2, "어제": -1, "내일": 1, "모레": 2, "yesterday": -1, "tomorrow": 1}
-
-
-def names(turn: Turn) -> dict[str, Value]:
-    """What an expression may name: `today`, and the case's amounts and dates."""
-    found = {"today": Value("date", turn.today)}
-    for key, value in turn.case.items():
-        if isinstance(value, int) and not isinstance(value, bool):
-            found[key] = Value("won", Decimal(value))
-        elif isinstance(value, str):
-            with suppress(ValueError):
-                found[key] = Value("date", date.fromisoformat(value))
-    return found
 
 
 class Known:
@@ -37,7 +25,7 @@ class Known:
     def own(self) -> list[Operand]:
         turn = self._turn
         days = [turn.today + timedelta(shift) for word, shift in _DAYS.items() if word in turn.question]
-        facts = (f"{value}원" if isinstance(value, int) else str(value) for value in turn.case.values())
+        facts = (str(value) for value in turn.case.values() if isinstance(value, int | float | str))
         text = "\n".join([self.said, *map(str, (turn.today, *days)), *facts])
         found = [operand(text, figure, turn.today) for figure in find_figures(text, bare=True)]
         # People leave out 만 원: 1000에 50.
@@ -45,7 +33,7 @@ class Known:
         return found + [
             one._replace(figure=Figure("won", value * 10_000, 0, 0))
             for one, value in plain
-            if isinstance(value, Decimal)
+            if isinstance(value, Decimal) and value < _LARGEST_IN_MAN
         ]
 
     @cached_property
@@ -79,3 +67,8 @@ class Known:
         amounts, rates = ([o.number for o in self.own if o.figure.kind == k] for k in ("won", "percent"))
         shares = (a * (base + r) / 100 for a in amounts for r in rates for base in (0, 100))
         return any(supports(Figure("won", share, 0, 0), figure) for share in shares)
+
+    def is_rise(self, figure: Figure) -> bool:
+        """Whether an amount is the step between two that the user gave one after the other."""
+        amounts = [one.number for one in self.own if one.figure.kind == "won"]
+        return figure.kind == "won" and any(abs(b - a) == figure.value for a, b in pairwise(amounts))

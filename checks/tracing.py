@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
 
 from checks import expressions, wording
 from checks.consistency import equals
 from checks.derivation import Operand, Reach, as_day, derive, operand
 from checks.figures import Figure, find_figures, supports
-from checks.known import Known, names
+from checks.known import Known
 from checks.report import Report
 from checks.sentences import Mention, Sentence
 from checks.support import Pool
@@ -20,7 +20,7 @@ from core.reasoning import Draft, Turn
 
 # What a sum may use unasked: halves, months and days of a year, and the multipliers of a monthly rent.
 _CONSTANTS = (1, 2, 12, 70, 100, 365)
-_MAX_OPEN = 60
+_MAX_OPEN = 40
 _HOW = " 계산한 값이면 {{식}}으로 쓰고, 아니면 근거의 수치로 고치거나 빼세요."
 
 
@@ -34,6 +34,8 @@ class _Entry:
     in_example: bool
     operand: Operand | None = None
     is_derived: bool = False
+    unknown: str = ""
+    """Why its expression did not trace it."""
 
     @property
     def written(self) -> str:
@@ -65,7 +67,7 @@ class Tracer:
             if entry.operand is None:
                 kind, what = ("example", "앞의 수치에서") if entry.in_example else ("figure", "근거에 없고")
                 detail = f"'{entry.written}'은(는) {what} 계산되지 않는 수치입니다.{_HOW}"
-                self._report.fault(kind, detail, entry.sentence.text)
+                self._report.fault(kind, entry.unknown or detail, entry.sentence.text)
 
     def _settle(self, entry: _Entry, counted: str | None, *, ruled: bool) -> None:
         entry.operand = operand(entry.sentence.text, entry.figure, self._turn.today, ruled=ruled)
@@ -97,6 +99,8 @@ class Tracer:
         if self._known.is_own(figure):
             return True
         if (has("reported", text) or has("exceeds", text)) and self._known.is_share(figure):
+            return True
+        if has("rise", text) and self._known.is_rise(figure):
             return True
         if not entry.in_example:
             return False
@@ -140,14 +144,15 @@ class Tracer:
             waiting = left if len(left) < len(waiting) else []
 
     def _operands_of(self, entry: _Entry) -> Sequence[Operand] | None:
-        figure, sentence, named = entry.figure, entry.sentence, names(self._turn)
+        figure, sentence, today = entry.figure, entry.sentence, self._turn.today
         for source in self._draft.sums:
-            worked = _evaluated(source, named)
+            worked = _evaluated(source, today)
             if worked and any(_agrees(given, figure) for given in expressions.figures_of(worked.value)):
                 found = [self._operand(one, anywhere=True) for one in worked.operands]
                 if all(found):
                     return [one for one in found if one]
-        for result, value, parts in expressions.equations(sentence.text, sentence.figures, named):
+                entry.unknown = f"식 '{source}'에 출처 없는 수치가 있습니다. 그 수치도 풀어 쓰세요."
+        for result, value, parts in expressions.equations(sentence.text, sentence.figures, today):
             if result == figure:
                 found = [self._operand(one, anywhere=False) for one in parts]
                 return (
@@ -190,7 +195,8 @@ class Tracer:
         from_today = not as_day(entry.figure) or has("today", entry.sentence.text)
         for one in () if entry.in_example else (*self._known.own, *self._known.earlier):
             if from_today or one.days != (self._turn.today,):
-                yield one._replace(reach=reach(one))
+                is_left = one.days == (self._turn.today,) and has("time_left", entry.sentence.text)
+                yield one._replace(reach="near" if is_left else reach(one))
         listed = re.search(r"(?:\d+월(?:분)?(?:[과,·] ?))+\d+월 ?(?:분|치)", entry.sentence.text)
         if listed:
             yield Operand(Figure("months", Decimal(listed[0].count("월")), 0, 0), reach="near")
@@ -236,9 +242,9 @@ def _is_constant(figure: Figure) -> bool:
     return figure.value in allowed.get(figure.kind, ())
 
 
-def _evaluated(source: str, named: dict[str, expressions.Value]) -> expressions.Worked | None:
+def _evaluated(source: str, today: date) -> expressions.Worked | None:
     try:
-        return expressions.evaluate(source, named)
+        return expressions.evaluate(source, today)
     except expressions.BadExpressionError:
         return None
 

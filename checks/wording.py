@@ -48,5 +48,6 @@ def bound(after: str) -> bool | None:
 
 
 def is_korean(text: str) -> bool:
-    letters = re.findall(r"[^\W\d]", text)
+    """Citations stay Korean in any language, so what is in brackets does not count."""
+    letters = re.findall(r"[^\W\d]", re.sub(r"\([^()]*\)", "", text))
     return 5 * sum("가" <= letter <= "힣" for letter in letters) >= len(letters)

@@ -3,7 +3,7 @@
 Queue replies by step: `model.on("classify", {...}).on("compose", "draft").on("judge", {...})`.
 A reply is a dict (sent as JSON), a string, `calls(...)`, `Failure(...)` or a function of the request.
 `refuses` may turn a request away before it is counted. A draft that code refuses takes no judge reply.
-A call for which nothing is queued fails the test; only `memory` has a default, of no facts.
+A call for which nothing is queued fails the test.
 """
 
 import json
@@ -18,7 +18,6 @@ STEPS = {
     "Plan how to gather": "plan",
     "You judge the": "judge",
     "You review a Korean": "policy",
-    "From the user's `message`": "memory",
 }
 PASS = {"score": 5, "reason": "문제가 없습니다."}
 
@@ -111,8 +110,6 @@ class ScriptedModel:
         self.requests.append((step, body))
         if self.queues[step]:
             reply = self.queues[step].popleft()
-        elif step == "memory":
-            reply = {"facts": []}
         else:
             self.unexpected.append(step)
             reply = Failure()

@@ -3,11 +3,11 @@
 import re
 
 from checks import expressions, repair
-from checks.known import names
 from checks.wording import is_korean
 from core.errors import ModelError
 from core.evidence import Json
 from core.reasoning import Draft, Status, Turn, Verdict
+from housing.case.facts import declared
 from reasoners.model.failures import UNUSABLE
 
 # Code writes the source list, so the model's own is dropped.
@@ -61,7 +61,9 @@ def answer(turn: Turn, text: str, status: Status) -> Draft:
 
 def read(turn: Turn, text: str, status: Status = "answered") -> Draft:
     """The text with its expressions computed. It must be Korean, unless the user wants otherwise."""
-    text, sums = expressions.fill_in(_OWN_SOURCES.sub("", _FENCED.sub(r"\1", text)).strip(), names(turn))
+    text, sums = expressions.fill_in(
+        _OWN_SOURCES.sub("", _FENCED.sub(r"\1", text)).strip(), turn.today, _facts(turn)
+    )
     asked = [turn.question, *(past.question for past in turn.history)]
     is_wanted = is_korean(text) or any(_is_foreign(one) or _ASKS_FOR_A_LANGUAGE.search(one) for one in asked)
     if not re.search(r"[^\W\d]", text) or not is_wanted:
@@ -72,3 +74,7 @@ def read(turn: Turn, text: str, status: Status = "answered") -> Draft:
 def _is_foreign(question: str) -> bool:
     letters = re.findall(r"[^\W\d]", question)
     return 2 * sum("가" <= letter <= "힣" or "ㄱ" <= letter <= "ㅣ" for letter in letters) < len(letters)
+
+
+def _facts(turn: Turn) -> dict[str, str]:
+    return {key: declared()[key].show(value) for key, value in turn.case.items() if key in declared()}

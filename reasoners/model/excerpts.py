@@ -12,6 +12,7 @@ from checks.sentences import paragraphs, split, words_of
 from checks.support import distinct, flatten, same_article
 from core.evidence import Evidence, Json
 from core.reasoning import Observation
+from housing import verdicts
 from ingest.guides.guide import POINTS
 from reasoners.model.wire import dumps
 
@@ -184,6 +185,8 @@ def _views(passages: Sequence[_Passage], room: float) -> list[Json]:
     for item, _, whole in passages:
         text = re.sub(r"## (?!주의).*\n", "", whole) if item.kind == "guide" else whole
         view = views.setdefault(id(item), item.model_dump(include=_SHOWN, exclude_none=True))
+        if item.guide and verdicts.for_guide(item.guide):
+            view["topic"] = item.guide
         if item.kind not in ("statute", "guide", *_WHOLE):
             view |= {
                 name: value

@@ -2,9 +2,17 @@
 
 from typing import Any, Literal
 
-from pydantic import BaseModel, Field, field_validator, model_validator
+from pydantic import (
+    BaseModel,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
 from checks.meaning import Claim
+from core.case import Home
 
 
 class _Lenient(BaseModel):
@@ -25,15 +33,41 @@ class PlannedCall(_Lenient):
 
 
 class Planning(_Lenient):
-    refine_question: str = Field(default="", description="The question as one self-contained Korean sentence")
-    intention: str = Field(default="", description="A few words on what the user wants")
+    refine_question: str = ""
+    intention: str = ""
     tool_plan: list[PlannedCall] = Field(default_factory=list)
 
 
-class Classification(Planning):
+class SaidFact(_Lenient):
+    key: str
+    value: Any = None
+    quote: str
+    mode: Literal["stated", "denied", "supposed", "corrected"] = "stated"
+    home: Home | None = None
+
+
+class _Routing(_Lenient):
     route: Literal["tools", "simple", "decline", "handoff"]
-    follows: bool = Field(default=False, description="Whether it continues the last turn's topic")
-    reply: str = Field(default="", description="Only for route simple")
+    follows: bool = False
+    reply: str = ""
+
+
+class Classification(Planning, _Routing):
+    pass
+
+
+class Reading(Classification):
+    facts: list[SaidFact] | None = None
+    home: Home | None = None
+
+    @field_validator("facts", "home", mode="wrap")
+    @classmethod
+    def _or_none(cls, given: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        """A malformed fact is not worth the route and the plan that came with it."""
+        try:
+            return validate(given)
+        except ValidationError:
+            return None
 
 
 class Judgement(_Lenient):
@@ -47,16 +81,6 @@ class Judgement(_Lenient):
         return score // 1 if isinstance(score, float) else score
 
 
-class SaidFact(BaseModel):
-    key: str
-    value: str = Field(description="Short and in Korean; empty if the user withdrew the fact")
-    quote: str = Field(description="The user's exact words that state it")
-
-
-class Remembering(BaseModel):
-    facts: list[SaidFact]
-
-
 class AskUser(BaseModel):
     """Ask for the one fact without which the question cannot be answered."""
 
@@ -67,3 +91,7 @@ class CannotAnswer(BaseModel):
     """Say that the evidence does not answer the question."""
 
     text: str = Field(description="What could not be confirmed and where to ask, in polite Korean")
+
+
+class OpenTools(BaseModel):
+    names: list[str]

@@ -10,6 +10,7 @@ from core.evidence import Json
 
 # Fitted to OpenAI's o200k_base tokenizer by `python -m bench.relay_tokens`.
 TOKENS_PER_HANGUL, TOKENS_PER_DIGIT, TOKENS_PER_OTHER = 0.78, 1.29, 0.22
+_OBVIOUS = (("default", ""), ("default", False))
 
 
 def dumps(value: object) -> str:
@@ -40,7 +41,7 @@ def compact(schema: Any) -> Any:
         key: compact(item)
         for key, item in schema.items()
         # A property may itself be named `title`; its value is then a schema.
-        if item is not None and (key != "title" or isinstance(item, dict))
+        if item is not None and (key != "title" or isinstance(item, dict)) and (key, item) not in _OBVIOUS
     }
 
 

@@ -11,7 +11,7 @@ from core.evidence import Evidence
 from core.reasoning import Draft, Exchange
 from reasoners.model import drafts
 
-NAMES = {"today": expressions.Value("date", date(2026, 12, 25))}
+NAMES = date(2026, 12, 25), {"deposit": "2억 원", "months": "6개월"}
 RULE = Evidence(kind="guide", title="안내", text="법정이율은 연 5%입니다. 신고는 60일 이내에 합니다.")
 
 
@@ -37,14 +37,21 @@ def faults(turn, text, question="보증금은 1억 2천이고 잔금일은 2027�
     ],
 )
 def test_an_expression_is_replaced_by_its_value(expression, value):
-    assert expressions.fill_in(f"약 {{{{{expression}}}}}입니다.", NAMES) == (
+    assert expressions.fill_in(f"약 {{{{{expression}}}}}입니다.", *NAMES) == (
         f"약 {value}입니다.",
         [expression],
     )
 
 
+def test_an_expression_may_name_the_cases_facts():
+    assert expressions.fill_in("{{deposit × 6% ÷ 12 × months}}", *NAMES) == (
+        "600만 원",
+        ["2억 원 × 6% ÷ 12 × 6개월"],
+    )
+
+
 def test_a_unit_written_after_an_expression_is_not_doubled():
-    assert expressions.fill_in("{{1만 원 × 2}} 원이고 {{30 × 2}}원", NAMES)[0] == "2만 원이고 60원"
+    assert expressions.fill_in("{{1만 원 × 2}} 원이고 {{30 × 2}}원", *NAMES)[0] == "2만 원이고 60원"
 
 
 @pytest.mark.parametrize(
@@ -64,7 +71,7 @@ def test_a_bad_expression_is_a_fault(turn, expression):
     )
 )
 def test_no_expression_raises(parts):
-    text, sums = expressions.fill_in("{{" + " ".join(parts) + "}}", NAMES)
+    text, sums = expressions.fill_in("{{" + " ".join(parts) + "}}", *NAMES)
     assert ("{{" in text) != bool(sums)
 
 
@@ -93,6 +100,19 @@ def test_no_expression_raises(parts):
 def test_a_sum_passes_only_when_it_is_right_and_its_operands_are_known(turn, text, passes):
     question = "Please answer in English: 보증금은 1억 2천이고 잔금일은 2027년 1월 15일이에요"
     assert (faults(turn, text, question) == []) == passes
+
+
+@pytest.mark.parametrize(
+    ("text", "passes"),
+    [
+        ("만기까지 약 4개월 남았습니다.", True),
+        ("만기까지 약 6개월 남았습니다.", False),
+        ("10만 원 인상이면 1년에 {{10만 원 × 12}}을 더 냅니다.", True),
+        ("15만 원 인상이면 1년에 {{15만 원 × 12}}을 더 냅니다.", False),
+    ],
+)
+def test_what_the_users_own_figures_imply_may_be_said(turn, text, passes):
+    assert (faults(turn, text, "월세 60인데 70으로 올린대요. 만기는 내년 4월 20일") == []) == passes
 
 
 def test_plainly_written_sums_pass_and_their_slips_do_not(turn):
