@@ -17,7 +17,7 @@ from ingest.guides.guide import POINTS
 from reasoners.model.wire import dumps
 
 # In characters. A search's first piece is always shown, up to the longest.
-_FIRST_SEARCH, _LATER_SEARCH, _OWN_DOCUMENTS, _FOR_THE_JUDGE, _LONGEST = 2300, 1300, 4000, 3000, 8000
+_FIRST_SEARCH, _LATER_SEARCH, _OWN_DOCUMENTS, _FOR_THE_JUDGE, _LONGEST = 2500, 1700, 4000, 3000, 8000
 _SHORT_ARTICLE, _PARAGRAPH, _PARAGRAPHS = 330, 700, 2
 _WEAK_MATCH = 0.25
 """An article that scores under this share of the best one is only named."""

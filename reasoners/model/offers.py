@@ -21,7 +21,7 @@ _OF_SKILL = {
 }
 _LONGEST = 600
 """Beyond this many characters, a signature gives its fields without their descriptions."""
-_LIKELY, _MOST, _FEW = 0.03, 3, 4
+_LIKELY, _MOST, _FEW = 0.01, 4, 4
 """A topic's least share of the scores; how many tools its like may add; a profile that is shown whole."""
 
 
@@ -30,7 +30,7 @@ def relevant(turn: Turn, room: float = 1) -> list[Tool]:
     offered = registry.names(turn.profile.tools)
     if len(offered) <= _FEW:
         return registry.expand(offered)
-    found = [name for topic in _likely(turn) for name in _tools_of(topic)]
+    found = [name for topic in _likely(turn) for name in _tools_of(topic)] + _by_facts(turn)
     for_files = ["check_house", "search_attachments"] if turn.attachments else []
     found = [*for_files, *found] if turn.new_attachments else [*found, *for_files]
     wanted = [name for name in dict.fromkeys(found) if name in offered][: round(_MOST * room)]
@@ -75,6 +75,16 @@ def _likely(turn: Turn) -> list[str]:
     found = [asked.topic for asked in route.asked] if route else []
     found += [topic for topic, share in route.scores.items() if share >= _LIKELY] if route else []
     return [topic for topic in dict.fromkeys(found) if topic]
+
+
+def _by_facts(turn: Turn) -> list[str]:
+    """A long message asks more than its first topic. These calculators can use the most of what it says."""
+    said = {fact.key for fact in turn.route.reading.facts} if turn.route and turn.route.reading else set()
+    anchored = [
+        name for name in calculators.names() if said & set(calculators.topic(name).get("anchors", ()))
+    ]
+    anchored.sort(key=lambda name: -len(said & calculators.uses(name)) / len(calculators.uses(name)) ** 0.5)
+    return [f"calc_{name}" for name in anchored]
 
 
 def _tools_of(topic: str) -> Iterator[str]:

@@ -40,7 +40,7 @@ class Planning(_Lenient):
 
 class SaidFact(_Lenient):
     key: str
-    value: Any = None
+    value: bool | int | float | str | None = None
     quote: str
     mode: Literal["stated", "denied", "supposed", "corrected"] = "stated"
     home: Home | None = None
