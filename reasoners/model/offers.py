@@ -1,5 +1,6 @@
 """Which tools a model is shown in full: the searches, and those that the embedded router finds relevant."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from core.evidence import Json
@@ -19,6 +20,7 @@ _OF_SKILL = {
     "prices": ("get_prices",),
     "news": ("get_news",),
 }
+_TELLING = 0.25
 _LONGEST = 600
 """Beyond this many characters, a signature gives its fields without their descriptions."""
 _LIKELY, _MOST, _FEW = 0.01, 4, 4
@@ -83,8 +85,12 @@ def _by_facts(turn: Turn) -> list[str]:
     anchored = [
         name for name in calculators.names() if said & set(calculators.topic(name).get("anchors", ()))
     ]
-    anchored.sort(key=lambda name: -len(said & calculators.uses(name)) / len(calculators.uses(name)) ** 0.5)
-    return [f"calc_{name}" for name in anchored]
+    # Nearly every calculator takes a deposit, so a fact counts by how few take it.
+    takers = Counter(key for name in calculators.names() for key in calculators.uses(name))
+    fits = {name: sum(1 / takers[key] for key in said & calculators.uses(name)) for name in anchored}
+    return [
+        f"calc_{name}" for name in sorted(fits, key=lambda name: -fits[name])[:2] if fits[name] >= _TELLING
+    ]
 
 
 def _tools_of(topic: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from typing import Any
 from checks.derivation import operand
 from checks.figures import find_figures
 from checks.wording import is_korean
-from core.case import UNKNOWN, Home, Reading, Said
+from core.case import UNKNOWN, Home, Move, Reading, Said
 from core.reasoning import Turn
 from housing.case.facts import Declared, declared
 from korean import spoken_dates
@@ -50,7 +50,7 @@ def read(turn: Turn, given: Sequence[SaidFact] | None, home: Home | None) -> Rea
     replied = {turn.open.needs} if turn.open and {"answers", "does_not_know"} & set(own.moves) else set()
     doubted = ({fact.key for fact in given} | replied) - {said.key for said in facts}
     facts += [said for said in own.facts if said.key in doubted]
-    moves = [move for move in own.moves if move != "corrects"]
+    moves: list[Move] = [move for move in own.moves if move != "corrects"]
     moves += ["corrects"] if any(said.mode in ("denied", "corrected") for said in facts) else []
     home = home or own.home
     another = own.another_home and home == own.home and "corrects" not in moves
