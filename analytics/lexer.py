@@ -10,19 +10,14 @@ from typing import Any, Literal, NamedTuple
 from analytics.catalogue import Catalogue
 from analytics.request import Value
 from core.wordlists import beside
+from korean import quantities
+from korean.morphemes import analyse
 
-_MACROS = {
-    "$E": r"(?![가-힣])",
-    # An ending never swallows a word that would restrict the answer.
-    "$V": r"(?:(?!빼|뺀|제외|말고|별|만(?![가-힣])|않|없|못)[가-힣]){0,7}(?![가-힣])",
-    "$N": r"\d{1,4}|한|두|세|네|다섯|여섯|일곱|여덟|아홉|열|스무",
-    "$C": r"개|곳|군데|명|가지|건|종|줄|행",
-}
 _SAME_SOUND = {
     c: c + 4 * 28 for first in range(ord("개"), ord("힣"), 21 * 28) for c in range(first, first + 28)
 }
 _LONGEST_TERM = 60
-_MARKS = re.compile(r"""[?!.:;()\[\]{}"'“”‘’…=>^*_\-ㅋㅎㅠㅜ]+|[^\w\s%~,·&/+×$<≤≥]""")
+_MARKS = re.compile(r"""[?!.:;()\[\]{}"'“”‘’…=>^*_\-]+|[^\w\s%~,·&/+×$<≤≥]""")
 
 
 class Sense(NamedTuple):
@@ -47,9 +42,13 @@ class Token:
     """The particles that follow."""
 
     @property
+    def at(self) -> range:
+        return range(self.start, self.end)
+
+    @property
     def number(self) -> int:
         text = next(self.found[key] for key in "nmk" if key in self.found)
-        return int(words()["numbers"].get(text, text))
+        return int((quantities.NATIVE_NUMBERS | words()["numbers"]).get(text, text))
 
 
 def words() -> dict[str, Any]:
@@ -58,7 +57,7 @@ def words() -> dict[str, Any]:
 
 @cache
 def compiled(pattern: str) -> re.Pattern[str]:
-    for macro, meaning in _MACROS.items():
+    for macro, meaning in words()["macros"].items():
         pattern = pattern.replace(macro, meaning)
     return re.compile(pattern.replace("\n", ""))
 
@@ -70,15 +69,7 @@ def cue(name: str, text: str) -> re.Match[str] | None:
 @cache
 def _grammar() -> list[tuple[str, str, re.Pattern[str]]]:
     rules = [(kind, "", pattern) for kind, pattern in words()["kinds"].items()]
-    sections = {
-        "forms": "form",
-        "grains": "grain",
-        "averages": "per",
-        "previous": "previous",
-        "following": "following",
-        "dates": "date",
-    }
-    for section, kind in sections.items():
+    for section, kind in words()["sections"].items():
         rules += [(kind, name, pattern) for name, pattern in words()[section].items()]
     rules += [("relative", pattern, pattern) for pattern in words()["relative"]]
     rules += [("filler", "", pattern) for pattern in words()["fillers"]]
@@ -86,8 +77,7 @@ def _grammar() -> list[tuple[str, str, re.Pattern[str]]]:
 
 
 def normalise(question: str) -> str:
-    text = " ".join(unicodedata.normalize("NFC", question).lower().split())
-    text = re.sub("[！-～]", lambda wide: unicodedata.normalize("NFKC", wide[0]), text)
+    text = " ".join(quantities.normalise(re.sub(r"(?<=\w)\s?\*\s?(?=\w)", " × ", question)).lower().split())
     for pattern, replacement in words()["rewrites"]:
         text = compiled(pattern).sub(replacement, text)
     return text
@@ -95,7 +85,7 @@ def normalise(question: str) -> str:
 
 def squash(word: str) -> str:
     """Without spaces, and with ㅐ as ㅔ: the two sound alike and are often mistyped."""
-    return "".join(word.lower().split()).translate(_SAME_SOUND)
+    return "".join(unicodedata.normalize("NFKC", word).lower().split()).translate(_SAME_SOUND)
 
 
 class Lexicon:
@@ -103,6 +93,7 @@ class Lexicon:
 
     def __init__(self, name: str, catalogue: Catalogue, stored: Mapping[str, Sequence[Value]]) -> None:
         self.terms: dict[str, list[Sense]] = {}
+        self.names: dict[str, None] = {}
         self.patterns: list[tuple[re.Pattern[str], Sense]] = []
         for measure in catalogue.measures:
             sense = Sense("measure", measure.name, measure.table)
@@ -124,6 +115,7 @@ class Lexicon:
         self._add([name, *catalogue.keywords], Sense("database"))
 
     def _add(self, names: Sequence[str], sense: Sense) -> None:
+        self.names |= dict.fromkeys(names)
         for name in names:
             senses = self.terms.setdefault(squash(name), [])
             if sense not in senses:
@@ -157,18 +149,38 @@ def _grammar_at(text: str) -> dict[int, list[tuple[str, str, re.Match[str]]]]:
     }
 
 
-def _candidates(text: str, start: int, lexicon: Lexicon) -> Iterator[tuple[float, Token]]:
+def _light(text: str) -> dict[int, int]:
+    """Where the rest of a word is only endings and verbs that select nothing, by its start and end."""
+    found = {}
+    for word in re.finditer("[가-힣]+", text):
+        for part in reversed([m for m in analyse(text).morphemes if word.start() <= m.start < word.end()]):
+            if part.tag[0] != "E" and part.form not in words()["light"].get(part.tag[:2], ()):
+                found.pop(part.start, None)
+                break
+            found[part.start] = word.end()
+    return found
+
+
+def _candidates(
+    text: str, start: int, lexicon: Lexicon, light: Mapping[int, int]
+) -> Iterator[tuple[float, Token]]:
     """Each reading of what begins here, with its cost."""
 
     def token(kind: str, end: int, **more: Any) -> Token:
         return Token(kind, start, end, text[start:end], **more)
 
     attached = start > 0 and text[start - 1] != " "
-    for end, senses in lexicon.at(text, start).items():
+    terms = lexicon.at(text, start)
+    for end, senses in terms.items():
         yield 1.0 if any(s.kind != "hint" for s in senses) else 1.05, token("term", end, senses=senses)
     for kind, name, match in _grammar_at(text)[start]:
         found = {key: value for key, value in match.groupdict().items() if value}
-        yield 1.4 if kind == "filler" else 1.1, token(kind, match.end(), name=name, found=found)
+        # 평일 and 빨간색 may also be values of the database, which is settled later.
+        both = terms.get(match.end(), ()) if kind in ("weekdays", "hours", "colour") else ()
+        cost = 0.95 if both else 1.4 if kind == "filler" else 1.1
+        yield cost, token(kind, match.end(), name=name, found=found, senses=both)
+    if start in light:
+        yield 3.0, token("filler", light[start])
     if attached:
         for end in range(start + 1, min(start + 6, len(text)) + 1):
             if compiled(f"{words()['particles']}+").fullmatch(text, start, end):
@@ -181,7 +193,7 @@ def _candidates(text: str, start: int, lexicon: Lexicon) -> Iterator[tuple[float
     yield 100.0 + end - start, token("unknown", end)
 
 
-def tokens(text: str, lexicon: Lexicon) -> list[Token]:
+def tokens(text: str, lexicon: Lexicon, light: Mapping[int, int] | None = None) -> list[Token]:
     """The cheapest reading of normalised text, without its fillers."""
     best: dict[int, tuple[float, list[Token]]] = {len(text): (0, [])}
     for start in range(len(text) - 1, -1, -1):
@@ -190,10 +202,12 @@ def tokens(text: str, lexicon: Lexicon) -> list[Token]:
             continue
         options = (
             (cost + best[token.end][0], [token, *best[token.end][1]])
-            for cost, token in _candidates(text, start, lexicon)
+            for cost, token in _candidates(text, start, lexicon, light or {})
             if not _splits_a_word(text, token.end)
         )
         best[start] = min(options, key=lambda option: option[0])
+    if light is None and any(token.kind == "unknown" for token in best[0][1]):
+        return tokens(text, lexicon, _light(text))
     kept: list[Token] = []
     for token in best[0][1]:
         if token.kind == "particle" and kept:

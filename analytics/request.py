@@ -1,24 +1,36 @@
 """What a question asks for, in the catalogue's names. The thread keeps it for follow-ups."""
 
+from collections.abc import Iterable
 from datetime import datetime
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from core.errors import InputError
+from core.wordlists import beside
 
 Value = str | int | float
+Tested = Literal["dimension", "rows", "totals"]
 TIME = "@"
 """Marks a group as a grain of the table's date, as in `@month`."""
+GRAINS = {
+    "year": "연도", "half": "반기", "quarter": "분기", "month": "월", "week": "주(시작일)", "day": "날짜",
+    "weekday": "요일", "hour": "시간대",
+}  # fmt: skip
 
 
 class UnclearError(InputError):
-    """The question cannot be answered without guessing. The message is the question to ask back."""
+    """The question cannot be answered without guessing. `key` names what to ask back, in request.toml.
 
-    def __init__(self, message: str, resume: str | None = None) -> None:
-        super().__init__(message)
-        self.resume = resume
-        """What remains of the question if the user agrees to go on without the unclear words."""
+    An option replaces the characters `at` in the question, or else is added to it.
+    """
+
+    def __init__(
+        self, key: str, *fields: object, options: Iterable[str] = (), at: range | None = None
+    ) -> None:
+        self.entry, self.at = beside(__file__)[key], at
+        self.options: list[str] = list(dict.fromkeys(options))[:8] or self.entry.get("options", [])
+        super().__init__(self.entry["text"].format(*fields, options=", ".join(self.options)))
 
 
 class Period(BaseModel):
@@ -29,9 +41,17 @@ class Period(BaseModel):
     unit: str = ""
 
 
+class Cycle(BaseModel):
+    """Hours of the day, or days of the week from 1 for Monday."""
+
+    grain: str
+    values: list[int]
+    label: str
+
+
 class Figure(BaseModel):
     measure: str
-    how: Literal["", "avg", "max", "min", "sum"] = ""
+    how: str = Field(default="", pattern="^(avg|max|min|sum|)$")
     per: str | None = None
     """The group to average over."""
 
@@ -46,7 +66,7 @@ class Bound(BaseModel):
     name: str
     operator: str
     number: float
-    on: Literal["dimension", "rows", "totals"]
+    on: Tested
 
 
 class Request(BaseModel):
@@ -57,6 +77,7 @@ class Request(BaseModel):
     bounds: list[Bound] = Field(default_factory=list)
     periods: list[Period] = Field(default_factory=list)
     skipped: list[Period] = Field(default_factory=list)
+    cycles: list[Cycle] = Field(default_factory=list)
     merged: bool = False
     """Several periods are added up instead of set side by side."""
     previous: str | None = None
@@ -79,10 +100,32 @@ class Request(BaseModel):
     """The limit holds inside each of the other groups."""
     detail: bool = False
     form: str | None = None
+    stack: str = ""
+    colour: str = ""
     decimals: int = 2
 
     def filter_on(self, dimension: str) -> Filter | None:
         return next((f for f in self.filters if f.dimension == dimension and not f.negated), None)
+
+    @property
+    def apart(self) -> list[Cycle]:
+        """The cycles that are set side by side, as 평일 and 주말 are."""
+        return [c for c in self.cycles if sum(other.grain == c.grain for other in self.cycles) > 1]
+
+    @property
+    def several(self) -> bool:
+        """Whether periods are set side by side."""
+        return len(self.periods) > 1 and not self.merged
+
+    def group_by_period(self) -> None:
+        """Make the periods a group, so that each has its own ranks or shares."""
+        units = {period.unit for period in self.periods}
+        if len(units) > 1 or "" in units:
+            raise UnclearError("one_period")
+        self.groups, self.merged = list(dict.fromkeys([TIME + units.pop(), *self.groups])), True
+
+    def ungroup(self, *names: str) -> None:
+        self.groups = [group for group in self.groups if group not in names]
 
     @property
     def times(self) -> list[str]:

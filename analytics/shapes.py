@@ -1,7 +1,7 @@
 """Gives a result the form asked for: a table, a pivot table or a chart."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from analytics import chart_specs
@@ -23,6 +23,10 @@ class Layout:
     values: list[int]
     ordered: list[int]
     shares: bool = False
+    totals: list[int] = field(default_factory=list)
+    """A pivot's totals: of its rows, of its columns and of all."""
+    stack: str = ""
+    colour: str = ""
 
 
 @dataclass
@@ -79,13 +83,20 @@ def _pivot(table: Table, layout: Layout) -> Shaped:
     cells = {(tuple(row[i] for i in down), _label(row[across])): row for row in table.rows}
     if len(heads) > MAX_PIVOT_COLUMNS or len(cells) < len(table.rows):
         return Shaped(table, notes=["열이 너무 많거나 한 칸에 값이 여럿이라 일반 표로 보여 드립니다."])
-    values = [i for i in range(len(table.columns)) if i not in layout.keys]
+    values = [i for i in range(len(table.columns)) if i not in layout.keys + layout.totals]
     pairs = [(head, value) for value in values for head in heads]
     names = [head if len(values) == 1 else f"{head} {table.columns[value]}" for head, value in pairs]
     rows = [
         [*key, *(cells[key, head][value] if (key, head) in cells else None for head, value in pairs)]
         for key in dict.fromkeys(key for key, _ in cells)
     ]
+    if layout.totals:
+        of_row, of_column, of_all = layout.totals
+        ends = {key: row[of_row] for (key, _), row in cells.items()}
+        feet = {(head, values[0]): row[of_column] for (_, head), row in cells.items()}
+        rows = [[*row, end] for row, end in zip(rows, ends.values(), strict=True)]
+        rows.append(["합계", *[""] * (len(down) - 1), *map(feet.get, pairs), table.rows[0][of_all]])
+        names.append("합계" if len(values) == 1 else f"{table.columns[values[0]]} 합계")
     pivoted = Table(columns=[table.columns[i] for i in down] + names, rows=rows, truncated=table.truncated)
     return Shaped(pivoted, notes=[f"표의 값: {table.columns[values[0]]}"] if len(values) == 1 else [])
 
@@ -140,11 +151,21 @@ def _chart(table: Table, form: str, title: str, layout: Layout) -> Shaped:
     units = re.search(r"\(([^()]+)\)$", first := table.columns[layout.values[0]])
     measure = first if len(layout.values) == 1 else units[1] if units else ""
     titles = chart_specs.Titles(title, axis, measure, legend)
-    return Shaped(table, chart_specs.spec(form, points, titles, in_time=bool(layout.ordered)), notes)
+    if layout.colour and (len(series) > 1 or form == "pie"):
+        notes.append("항목을 색으로 구분해야 해서 말씀하신 색 하나로는 그리지 않았습니다.")
+    look = chart_specs.Look(bool(layout.ordered), layout.stack, layout.colour)
+    return Shaped(table, chart_specs.spec(form, points, titles, look), notes)
 
 
 def shape(table: Table, form: str, title: str, layout: Layout) -> Shaped:
     """`chart` picks a line for time, a pie for a few shares, and else bars."""
-    if form == "pivot":
+    if form == "stack":
+        form, layout = "bar", replace(layout, stack="zero")
+    if form == "pivot" and len(layout.totals) != 1:
         return _pivot(table, layout)
+    if layout.totals:  # The sentence gives the total.
+        end = layout.totals[0]
+        table = table.model_copy(
+            update={"columns": table.columns[:end], "rows": [r[:end] for r in table.rows]}
+        )
     return _chart(table, form, title, layout) if form in ("bar", "line", "pie", "chart") else Shaped(table)

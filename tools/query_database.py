@@ -17,10 +17,11 @@ class Statement(Args):
     sql: str = Field(
         description="One SELECT. Put label columns first, and compute and round every figure here."
     )
-    form: Literal["sentence", "table", "pivot", "bar", "line", "pie", "chart"] = Field(
+    form: Literal["sentence", "table", "pivot", "bar", "stack", "line", "pie", "chart"] = Field(
         default="table",
-        description="As the user asked; `chart` when no type is named. For `pivot` select the row key, the "
-        "column key and the value. For several series select the axis, the series and the value.",
+        description="As the user asked; `chart` when no type is named, `stack` for stacked bars. "
+        "For `pivot` select the row key, the column key and the value. For several series select the axis, "
+        "the series and the value.",
     )
     title: str = Field(default="", max_length=100, description="A short Korean title for a chart.")
 

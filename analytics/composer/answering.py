@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from analytics import connection, display, facts, shapes
 from analytics.composer import sql, understanding, wording
 from analytics.composer.selects import Query
-from analytics.composer.understanding import PENDING, Reading
+from analytics.composer.understanding import OFFERED, PENDING, Reading
+from analytics.lexer import cue
 from analytics.request import TIME, Last, Request, UnclearError
 from core.evidence import Carry, Evidence, Table, ToolResult
 from core.reasoning import Turn
@@ -17,13 +18,22 @@ def answer(turn: Turn, readings: Sequence[Reading]) -> ToolResult:
     try:
         return _answer(turn, *understanding.request_of(turn, readings))
     except UnclearError as error:
-        resume = readings[0].text if error.resume is None else error.resume
-        return ToolResult(
-            summary="조건을 되묻습니다",
-            missing=str(error),
-            evidence=[Evidence(kind="fact", title="확인이 필요한 조건", text=str(error))],
-            carry=Carry(pending={PENDING: resume} if resume else None),
-        )
+        return _asking(readings[0], error)
+
+
+def _asking(reading: Reading, error: UnclearError) -> ToolResult:
+    rest, at, messages = reading.without(*error.entry.get("drop", ())), error.at, {}
+    for option in error.options:
+        placed = reading.text[: at.start] + option + reading.text[at.stop :] if at else f"{rest} {option}"
+        messages[option] = rest if cue("agreed", option) else placed.strip()
+    waiting = {PENDING: None if error.entry.get("afresh") else rest, OFFERED: list(messages.values())}
+    return ToolResult(
+        summary="조건을 되묻습니다",
+        missing=str(error),
+        evidence=[Evidence(kind="fact", title="확인이 필요한 조건", text=str(error))],
+        data={"choices": [{"label": label, "message": message} for label, message in messages.items()]},
+        carry=Carry(pending=waiting),
+    )
 
 
 def _answer(turn: Turn, reading: Reading, request: Request) -> ToolResult:
@@ -32,30 +42,25 @@ def _answer(turn: Turn, reading: Reading, request: Request) -> ToolResult:
     span = facts.span(database, request.table)
     for period in query.periods:
         if span and ((period.end and period.end <= span[0]) or (period.start and period.start > span[1])):
+            options = ["전체 기간", f"{span[1].year}년", f"{span[1].year}년 {span[1].month}월"]
             raise UnclearError(
-                f"{period.label}에는 {catalogue.title} 데이터가 없습니다. "
-                f"데이터는 {wording.coverage(span)} 있습니다. 어느 기간으로 조회할까요?",
-                reading.without("date", "relative", "range", "until", "after", "before"),
+                "no_data", period.label, catalogue.title, wording.coverage(span), options=options
             )
     found = connection.run(database, query.sql)
     rows = [
         [wording.label(c, v, catalogue) for c, v in zip(query.columns, row, strict=True)]
         for row in found.rows
     ]
-    shaped = None
+    title = wording.title(request, query, catalogue)
+    shaped, now = None, turn.settings.now().replace(tzinfo=None)
     if any(value is not None for row in rows for value in row):
-        parts = [wording.headline(request, query, rows, catalogue, cut=found.truncated)]
-        shaped = _shape(
-            request,
-            query,
-            Table(columns=found.columns, rows=rows, truncated=found.truncated),
-            wording.title(request, query, catalogue),
-        )
+        parts = [wording.headline(request, query, rows, catalogue, now, cut=found.truncated)]
+        shaped = _shape(request, query, found.model_copy(update={"rows": rows}), title)
         if shaped.table and _form(request, query, len(rows)) != "sentence":
             parts.append(display.markdown(shaped.table, places=request.decimals))
     else:
-        parts = [f"조건에 맞는 기록이 없습니다({wording.title(request, query, catalogue)})."]
-    notes = wording.basis(request, query, catalogue, span, turn.settings.now().replace(tzinfo=None))
+        parts = [f"조건에 맞는 기록이 없습니다({title})."]
+    notes = wording.basis(request, query, catalogue, span, now)
     notes[0] = notes[0].replace("조회 조건:", f"조회 조건: {display.literal(catalogue.title)} 데이터 /", 1)
     notes += shaped.notes if shaped else []
     if reading.asides:
@@ -96,19 +101,19 @@ def _shape(request: Request, query: Query, table: Table, title: str) -> shapes.S
         for c in query.columns
     ]
     drawn = query.of("running") or (query.of("share") if request.part else [])
-    drawn = (
-        drawn
-        or (query.of("rate") if request.previous is not None and request.times else [])
-        or query.of("value")
-    )
+    over_time = request.previous is not None and request.times
+    drawn = drawn or (query.of("rate") if over_time else []) or query.of("value")
+    times = [i for i, key in enumerate(keys) if key.group.startswith(TIME)]
     layout = shapes.Layout(
         keys=list(range(len(keys))),
         values=[query.columns.index(column) for column in drawn if column.unit == drawn[0].unit],
-        ordered=[
-            i
-            for i, key in enumerate(keys)
-            if key.group.startswith(TIME) and not (request.order and len(keys) == 1)
-        ],
+        ordered=[] if request.order and len(keys) == 1 else times,
         shares=request.share,
+        totals=[query.columns.index(column) for column in query.of("total")],
+        stack=request.stack,
+        colour=request.colour,
     )
-    return shapes.shape(table, _form(request, query, len(table.rows)), title, layout)
+    shaped = shapes.shape(table, _form(request, query, len(table.rows)), title, layout)
+    if shaped.chart and (left := [column.name for column in drawn if column.unit != drawn[0].unit]):
+        shaped.notes.append(f"단위가 다른 값({', '.join(left)})은 표에만 실었습니다.")
+    return shaped

@@ -5,9 +5,7 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from analytics.lexer import Token, compiled, cue, words
-
-_DOUBLE_S = 20
-"""The final consonant ㅆ, which marks a verb's past tense."""
+from korean.morphemes import analyse
 
 
 def _names(tokens: Sequence[Token], kind: str) -> bool:
@@ -15,41 +13,30 @@ def _names(tokens: Sequence[Token], kind: str) -> bool:
 
 
 def _is_aside(clause: str, inside: Sequence[Token], outside: Sequence[Token]) -> bool:
-    if cue("restriction", clause) or not any(token.senses for token in outside):
+    if cue("restriction", clause) or cue("leads_on", clause) or not any(token.senses for token in outside):
         return False
     if _names(inside, "measure") and not _names(outside, "measure"):
         return False
-    if cue("occasion", clause):
-        return True
-    # With no known occasion, only an opening reason that touches nothing in the data.
-    opens = bool(inside) and inside[0].start < outside[0].start and clause.count(" ") >= 2
-    touches = any(_names([t], "value") or t.kind in ("date", "by", "top") for t in inside)
-    unknown = sum(token.kind == "unknown" for token in inside)
-    closes = (unknown > 1 and cue("because", clause)) or (unknown > 2 and cue("spoken", clause.strip()))
-    return opens and bool(closes) and not touches and not cue("wish", clause)
+    # A reason has a verb or names a use. "영업팀, 금액" has neither, and is a condition.
+    if not any(m.tag[0] in "VE" or m.form in ("용", "때문") for m in analyse(clause).morphemes):
+        return False
+    # With no known occasion, only an opening story that touches nothing in a question complete without it.
+    story = sum(t.kind == "unknown" for t in inside) > 2 and not any(t.senses for t in inside)
+    complete = _names(outside, "measure") and any(t.kind == "date" for t in outside)
+    return bool(cue("occasion", clause)) or (story and complete and inside[0].start < outside[0].start)
 
 
-def _is_plain_verb(word: str) -> bool:
-    """A native verb that closes the question, as 나갔어 does. 취소됐어 and 반품된 carry a condition."""
-    word = word.strip("?!.,~ㅋㅎㅠㅜ")
-    past = any((ord(letter) - ord("가")) % 28 == _DOUBLE_S for letter in word[:-1] if "가" <= letter <= "힣")
-    return bool(cue("closing", word) or (past and word[-1] not in "던을고")) and not cue("loaded", word)
+def _is_kept(token: Token, dated: bool) -> bool:
+    """ "지난달 캐나다 결산 자료를 만드는데 매출이 얼마야?" still means that month and place."""
+    occasion = token.kind == "relative" and bool(re.match(r"오늘|금일|내일|이번\s*주|금주", token.text))
+    when = token.kind in ("date", "relative") and not dated and not occasion
+    return _names([token], "value") or token.kind in ("form", "bound") or when
 
 
-def _is_remark(word: str) -> bool:
-    return bool(cue("remark", word.strip("?!.,~ㅋㅎㅠㅜ"))) and not cue("loaded", word)
-
-
-def _is_glossed(text: str, token: Token, following: Sequence[Token]) -> bool:
+def _is_glossed(text: str, token: Token, gloss: Token) -> bool:
     """In 종류별(서브카테고리), the bracket says what the unknown word means."""
-    gloss = following[0] if following else None
-    named = gloss and (_names([gloss], "dimension") or _names([gloss], "measure"))
-    return bool(
-        gloss
-        and named
-        and re.fullmatch(r" ?\(", text[token.end : gloss.start])
-        and text[gloss.end :].startswith(")")
-    )
+    bracketed = text[token.end : gloss.start].strip() == "(" and text.startswith(")", gloss.end)
+    return bracketed and (_names([gloss], "dimension") or _names([gloss], "measure"))
 
 
 def strip(text: str, tokens: list[Token]) -> tuple[list[Token], list[str]]:
@@ -64,26 +51,20 @@ def strip(text: str, tokens: list[Token]) -> tuple[list[Token], list[str]]:
     for start, end in pairwise(sorted({0, len(text), *ends})):
         inside = [token for token in tokens if start <= token.start < end]
         outside = [token for token in tokens if token not in inside]
+        # Before a verb that describes a noun, the clause is part of that description: 회의용으로 쓴 돈.
+        word = text[end:].partition(" ")[0]
+        describes = any(t.start == end and t.senses for t in outside)
+        if describes and analyse(f"{word} 것").morphemes[-2].tag == "ETM":
+            continue
         if any(t.kind != "again" for t in inside) and _is_aside(text[start:end], inside, outside):
             dated = any(token.kind in ("date", "relative") for token in outside)
-            # "2013년 캐나다 결산 자료를 만드는데 매출이 얼마야?" still means that year and place.
-            kept = [
-                t
-                for t in inside
-                if _names([t], "value") or t.kind == "form" or (t.kind == "date" and not dated)
-            ]
+            kept = [token for token in inside if _is_kept(token, dated)]
             tokens = sorted(outside + kept, key=lambda token: token.start)
             left_out += (
                 [t.text for t in inside if t.kind == "unknown"] if kept else [text[start:end].strip(" ,.!")]
             )
-    remaining = []
-    for place, token in enumerate(tokens):
-        closes = _names(tokens[:place], "measure") and _is_plain_verb(token.text)
-        if token.kind == "unknown" and (closes or _is_remark(token.text)):
-            left_out.append(token.text.strip("?!.,"))
-        elif not (token.kind == "unknown" and _is_glossed(text, token, tokens[place + 1 :])):
-            remaining.append(token)
-    return remaining, left_out
+    glossed = [t for t, gloss in pairwise(tokens) if t.kind == "unknown" and _is_glossed(text, t, gloss)]
+    return [token for token in tokens if token not in glossed], left_out
 
 
 def around(text: str, left_out: Sequence[str]) -> list[str]:

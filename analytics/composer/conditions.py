@@ -6,75 +6,80 @@ from datetime import datetime
 from analytics.catalogue import Catalogue
 from analytics.composer import periods
 from analytics.composer.sentence import Sentence
-from analytics.request import TIME, Bound, Figure, Filter, Request, UnclearError, Value
+from analytics.lexer import Token, words
+from analytics.request import TIME, Bound, Figure, Filter, Request, Tested, UnclearError, Value
+from analytics.sheets.cells import WON
+from korean.money import parse_won
 
-_SCALES = {"십": 10, "백": 100, "천": 1000, "만": 10**4, "억": 10**8}
-_SAME_UNIT = {"불": "달러", "프로": "%", "퍼센트": "%", "m2": "㎡"}
-_CONVERSIONS = {("초", "ms"): 1000.0, ("원", "만원"): 1e-4, ("원", "천원"): 1e-3, ("원", "백만원"): 1e-6}
-
-
-def _amount(text: str) -> float:
-    total = group = 0.0
-    for digits, scale in re.findall(r"([\d.]*)([십백천만억]?)", re.sub(r"[,\s]", "", text)):
-        try:
-            number = float(digits or 0)
-        except ValueError:
-            raise UnclearError("기준이 되는 숫자를 읽지 못했습니다. 다시 적어 주시겠어요?") from None
-        if scale in ("만", "억"):
-            total, group = total + ((group + number) or 1) * _SCALES[scale], 0
-        else:
-            group += (number or 1) * _SCALES[scale] if scale else number
-    return total + group
+_SAME_UNIT = {"불": "달러", "프로": "%", "퍼센트": "%", "퍼": "%", "m2": "㎡", "번": "건", "회": "건"}
+_SUMMARIES = ("sum", "avg", "max", "min", "cumulative")
+_DENYING = ("exclude", "instead")
+_SIZES = {"ms": ("시간", 1), "초": ("시간", 1000)} | {unit: ("돈", size) for unit, size in WON.items()}
 
 
 def _threshold(found: dict[str, str], unit: str) -> tuple[str, float]:
-    number, unit = _amount(found["amount"]), unit.replace(" ", "")
-    given = _SAME_UNIT.get(found.get("unit", ""), found.get("unit", ""))
-    if not given and unit.endswith("원") and re.search("[만억]", found["amount"]):
-        given = "원"
-    if given and unit and given != unit:
-        if (given, unit) not in _CONVERSIONS:
-            raise UnclearError(f"이 값의 단위는 ‘{unit}’입니다. 기준을 그 단위로 다시 알려 주시겠어요?")
-        number = round(number * _CONVERSIONS[given, unit], 6)
-    word = found["op"]
-    return {"이상": ">=", "이하": "<="}.get(
-        word, "<" if re.search("미만|작은|적은|낮은|안", word) else ">"
+    written, unit = re.sub(r"[,\s]", "", found["amount"]), unit.replace(" ", "")
+    number = float(written) if re.fullmatch(r"\d+(\.\d+)?", written) else parse_won(f"{written}원")
+    if number is None:
+        raise UnclearError("bad_number")
+    given = found.get("unit") or ("원" if unit in WON and re.search("[만억]", written) else unit)
+    if unit and _SAME_UNIT.get(given, given) != _SAME_UNIT.get(unit, unit):
+        if unit not in _SIZES or _SIZES.get(given, ("",))[0] != _SIZES[unit][0]:
+            raise UnclearError("other_unit", unit)
+        number = round(number * _SIZES[given][1] / _SIZES[unit][1], 6)
+    return next(
+        sign for sign, pattern in words()["operators"].items() if re.search(pattern, found["op"])
     ), number
 
 
+def _by_unit(sentence: Sentence, token: Token) -> str:
+    """The one measure that an unnamed threshold's unit can belong to, as 금액 in "1억 넘는 계약"."""
+    given = token.found.get("unit") or ("원" if re.search("[만억]", token.text) else "")
+    kind = _SIZES.get(given, (_SAME_UNIT.get(given, given),))[0]
+    own = [m for m in sentence.measures if m.column or m.sql == "COUNT(*)"]
+    fitting = [m for m in own if kind and _SIZES.get(m.unit, (m.unit,))[0] == kind]
+    fitting = fitting or [m for m in own if kind == "돈" and m.column and m.default]
+    if len(fitting) == 1:
+        return fitting[0].name
+    options = (f"{measure.name} {token.text}" for measure in fitting or sentence.measures)
+    raise UnclearError("bound_of_what", token.text, options=options, at=token.at)
+
+
 def read_bounds(sentence: Sentence) -> None:
-    request, catalogue = sentence.request, sentence.catalogue
-    subject, on = "", ""
+    request, catalogue, tokens = sentence.request, sentence.catalogue, sentence.tokens
+    subject = ""
+    on: Tested = "rows"
+    # "1억 넘는 고객사 몇 곳" tests each 고객사, and the answer counts them.
+    kinds = {f"{dimension.name} 수": dimension.name for dimension in catalogue.dimensions}
+    for token in tokens[min(sentence.places("bound"), default=len(tokens)) :]:
+        if token.kind == "measure" and token.name in kinds:
+            token.kind, token.name = "dimension", kinds[token.name]
     for place in sentence.places("bound"):
-        before = place - 1 - (sentence.kind(place - 1) in ("sum", "avg", "cumulative"))
+        before = place - 1 - (sentence.kind(place - 1) in _SUMMARIES)
         kind = sentence.kind(before)
-        if kind == "dimension" and catalogue.dimension(sentence.tokens[before].name).numeric:
+        named = [p for p in (before, place + 1) if sentence.kind(p) in ("measure", "hint")]
+        named = [p for p in named if p < place or tokens[p].kind == "measure"]
+        if kind == "dimension" and catalogue.dimension(tokens[before].name).numeric:
             subject, on = sentence.use(before).name, "dimension"
-        elif kind in ("measure", "hint") or (
-            kind != "bound" and sentence.kind(place + 1) in ("measure", "hint")
-        ):
-            before = before if kind in ("measure", "hint") else place + 1
-            subject = sentence.tokens[before].name
-            others = [p for p in sentence.places("measure", "hint") if p > max(place, before)]
-            after = next((t.kind for t in sentence.tokens[max(place, before) + 1 :] if t.kind != "bound"), "")
-            of_groups = after in ("dimension", "grain") or (
-                not others and (sentence.has("by") or request.groups)
-            )
-            on = "rows" if catalogue.measure(request.table, subject).column and not of_groups else "totals"
-            if on == "rows":
-                sentence.use(before)
-        elif kind != "bound":
-            if not request.figures:
-                raise UnclearError(f"‘{sentence.tokens[place].text}’ 조건은 어떤 값에 적용할까요?")
+        elif kind != "bound" and not named and request.figures and request.groups:
             subject, on = request.figures[0].measure, "totals"
-        entry = (
-            catalogue.dimension(subject) if on == "dimension" else catalogue.measure(request.table, subject)
-        )
+        elif kind != "bound":
+            subject = tokens[named[0]].name if named else _by_unit(sentence, tokens[place])
+            measure, last = catalogue.measure(request.table, subject), max([place, *named[:1]])
+            others = [p for p in sentence.places("measure", "hint") if p > last and tokens[p].name != subject]
+            after = next((t.kind for t in tokens[last + 1 :] if t.kind not in ("bound", "hint")), "")
+            grouped = not others and (sentence.has("by") or request.groups)
+            # A level such as CPU is tested reading by reading, unless its average or peak is named.
+            adds = measure.additive or request.groups
+            summed = any(p < place for p in sentence.places(*_SUMMARIES))
+            summed = summed or bool((after in ("dimension", "grain") or grouped) and adds)
+            on = "rows" if measure.column and (sentence.has("single") or not summed) else "totals"
+            if on == "rows" and named:
+                sentence.use(named[0])
+        entry = catalogue.dimension(subject) if on == "dimension" else sentence.named(subject)
         operator, number = _threshold(sentence.tokens[place].found, entry.unit)
         request.bounds = [b for b in request.bounds if (b.name, b.operator[0]) != (subject, operator[0])]
-        request.bounds.append(
-            Bound.model_validate({"name": subject, "operator": operator, "number": number, "on": on})
-        )
+        request.bounds.append(Bound(name=subject, operator=operator, number=number, on=on))
 
 
 def _pin(sentence: Sentence, group: str, values: list[Value]) -> None:
@@ -86,7 +91,12 @@ def _pin(sentence: Sentence, group: str, values: list[Value]) -> None:
     elif group in ("@year", "@month", "@day", "@week") and len(values) == 1:
         request.periods = [periods.containing(datetime.fromisoformat(f"{values[0]}-01-01"[:10]), group[1:])]
     else:
-        raise UnclearError("어느 기간을 말씀하시는지 직접 알려 주시겠어요?")
+        raise UnclearError("which_period")
+
+
+def _labels(sentence: Sentence, group: str, values: list[Value] | None) -> list[str]:
+    own = None if group.startswith(TIME) else sentence.catalogue.dimension(group)
+    return [str(own.label(value)) for value in values or own.values] if own else []
 
 
 def read_references(sentence: Sentence) -> None:
@@ -99,15 +109,13 @@ def read_references(sentence: Sentence) -> None:
             group = TIME + token.name if token.kind == "grain" else token.name
             if group in shown or request.filter_on(group) or (token.kind == "grain" and request.periods):
                 pointed.append((group, "들" in sentence.use(place + 1).tail))
-            elif sentence.tokens[place].text in ("그", "해당") and not sentence.has("value"):
-                raise UnclearError(f"‘{sentence.tokens[place].text} {token.text}’의 이름을 알려 주시겠어요?")
+            elif not any(sentence.tokens[p].name == group for p in sentence.places("value")):
+                raise UnclearError("which_one", token.text, options=_labels(sentence, group, None))
     ranked = request.ranked or ""
     said = " ".join(sentence.tokens[place].text for place in sentence.places("again"))
     there = bool(re.search(r"거기|그\s*중|그[게거건]", said))
     # After a single winner, 그거 is the winner; 그중 2013년만 ranks again.
-    dated = (
-        sentence.has("date", "relative") and "중" not in said and not sentence.has("most", "least", "form")
-    )
+    dated = sentence.has("date", "relative") and not ("중" in said or sentence.has("most", "least", "form"))
     about_it = dated or sentence.has("dimension", "grain", "trend", "compare", "previous")
     if not pointed and there and about_it and len(shown.get(ranked, ())) == 1 and not sentence.has("instead"):
         pointed.append((ranked, False))
@@ -115,7 +123,7 @@ def read_references(sentence: Sentence) -> None:
         if group not in shown:
             continue
         if len(shown[group]) > 1 and not several:
-            raise UnclearError("앞의 결과에는 여러 항목이 있습니다. 어느 것인지 이름을 알려 주시겠어요?")
+            raise UnclearError("which_shown", options=_labels(sentence, group, shown[group]))
         _pin(sentence, group, shown[group])
         if not several:
             request.groups.remove(group)
@@ -125,14 +133,7 @@ def read_references(sentence: Sentence) -> None:
         request.bounds = [bound for bound in request.bounds if bound.on != "totals"]
     # "그중 가장 낮은 것" after a top five looks among those five.
     reranks = sentence.has("most", "least", "low", "bottom", "measure")
-    if (
-        not pointed
-        and there
-        and reranks
-        and ranked in shown
-        and len(shown[ranked]) > 1
-        and len(request.groups) == 1
-    ):
+    if not pointed and there and reranks and len(shown.get(ranked, ())) > 1 and len(request.groups) == 1:
         _pin(sentence, ranked, shown[ranked])
 
 
@@ -141,13 +142,10 @@ def _is_negated(sentence: Sentence, place: int) -> bool:
     name, previous = sentence.tokens[place].name, "value"
     for after in range(place + 1, len(sentence.tokens)):
         token = sentence.tokens[after]
-        if token.kind in ("exclude", "instead"):
+        if token.kind in _DENYING:
             return True
         listed = token.kind == "value" and (previous == "and" or token.name == name)
-        ends = token.kind in ("dimension", "measure", "hint") and sentence.kind(after + 1) in (
-            "exclude",
-            "instead",
-        )
+        ends = token.kind in ("dimension", "measure", "hint") and sentence.kind(after + 1) in _DENYING
         if not (listed or ends or token.kind == "and"):
             break
         previous = token.kind
@@ -164,13 +162,11 @@ def read_filters(sentence: Sentence) -> None:
         paired = (
             sentence.kind(place + 1) in ("and", "compare", "than") and sentence.kind(place + 2) == "value"
         )
-        if paired and not negated and tokens[place + 2].name != token.name and tokens[place + 1].text != ",":
-            raise UnclearError(
-                f"‘{token.text}’({token.name}), ‘{tokens[place + 2].text}’({tokens[place + 2].name})처럼 "
-                "분류가 다른 값은 나란히 놓을 수 없습니다. 하나씩 물어봐 주시겠어요?"
-            )
+        other = tokens[place + 2] if paired and not negated and tokens[place + 1].text != "," else token
+        if other.name != token.name:
+            raise UnclearError("unlike_values", token.text, token.name, other.text, other.name)
     adds = sentence.has("also", "compare", "than", "gap", "sum", "until")
-    narrows = any("중" in tokens[place].text for place in sentence.places("again"))
+    narrows = sentence.says("중", "again")
     for (name, negated), values in stated.items():
         family = catalogue.dimension(name).family
         old = request.filter_on(name)
@@ -181,37 +177,28 @@ def read_filters(sentence: Sentence) -> None:
             continue
         if old and adds and not negated:
             values = list(dict.fromkeys(old.values + values))
-        request.filters = [
-            f
-            for f in request.filters
-            if ((f.dimension, f.negated) in stated and f.dimension != name)
-            or (f.negated and (negated or f.dimension != name))
-            or (
-                f.dimension != name
-                and (negated or narrows or not family or catalogue.dimension(f.dimension).family != family)
-            )
-        ]
+        # A value replaces the last question's of its own dimension, and of its hierarchy: 미국, then 유럽.
+        for f in list(request.filters):
+            kin = family and catalogue.dimension(f.dimension).family == family and not (negated or narrows)
+            replaced = kin and not f.negated and (f.dimension, False) not in stated
+            if (not (f.negated and negated)) if f.dimension == name else replaced:
+                request.filters.remove(f)
         request.filters.append(Filter(dimension=name, values=values, negated=negated))
         request.contrast = None if request.contrast == name else request.contrast
-    for place in sentence.places("exclude", "instead"):
-        if not {sentence.kind(place - 1), sentence.kind(place - 2)} & {"value", "date", "relative", "again"}:
-            raise UnclearError("무엇을 빼야 할지 찾지 못했습니다. 뺄 항목의 이름을 알려 주시겠어요?")
-        if sentence.kind(place - 1) == "again" and sentence.kind(place) == "exclude":
-            raise UnclearError("뺄 항목의 이름을 알려 주시겠어요?")
-    if (
-        sentence.last
-        and sentence.has("whole")
-        and not stated
-        and not sentence.has("share", "percent", "than", "date")
-    ):
+    for place in sentence.places(*_DENYING):
+        named = {"value", "date", "relative"} | ({"again"} if sentence.kind(place) == "instead" else set())
+        if not {sentence.kind(place - 1), sentence.kind(place - 2)} & named:
+            raise UnclearError("exclude_what")
+        if "verb" in tokens[place].found and sentence.kind(place + 1) in ("dimension", "grain"):
+            raise UnclearError("none_of")
+    compares = sentence.has("share", "percent", "than", "date")
+    if sentence.last and sentence.has("whole") and not stated and not compares:
         if request.limit or sentence.has("unlimited"):
             request.limit = None
         elif request.filters and request.periods:
-            raise UnclearError(
-                "‘전체’가 기간과 조건 중 어느 쪽인지 분명하지 않습니다. 새로 물어봐 주시겠어요?"
-            )
+            raise UnclearError("whole_of_what")
         else:
-            request.filters, request.periods = [], []
+            request.filters, request.periods, request.cycles = [], [], []
 
 
 def implied(request: Request, catalogue: Catalogue) -> dict[str, str]:
@@ -230,36 +217,28 @@ def implied(request: Request, catalogue: Catalogue) -> dict[str, str]:
             continue
         ruled_out = any(f.dimension == name and (value in f.values) == f.negated for f in request.filters)
         if found.setdefault(name, value) != value or ruled_out:
-            label = catalogue.dimension(name).label(value)
-            raise UnclearError(
-                f"일부 항목은 {name} ‘{label}’에만 있어 함께 조회할 수 없습니다. 어느 쪽을 볼까요?"
-            )
+            raise UnclearError("confined", name, catalogue.dimension(name).label(value))
     return found
 
 
 def check(sentence: Sentence) -> None:
     request, catalogue = sentence.request, sentence.catalogue
+    for place in (p for p in sentence.places("and") if sentence.tokens[p].text in ("또는", "혹은")):
+        if sentence.kind(place - 1) != sentence.kind(place + 1) or sentence.kind(place - 1) == "bound":
+            raise UnclearError("either")
     fixed = [f.dimension for f in request.filters] + list(implied(request, catalogue))
     for figure in request.figures:
         measure = catalogue.measure(request.table, figure.measure)
         listed = any(len(f.values) > 1 for f in request.filters)
         if listed and sentence.has("both") and measure.sql.startswith("COUNT(DISTINCT"):
-            raise UnclearError(
-                "여러 조건에 동시에 해당하는 수는 셀 수 없습니다. 조건별로 물어봐 주시겠어요?", ""
-            )
+            raise UnclearError("both_at_once")
         # An error rate among errors alone is always 100%.
-        if "/" in measure.sql or len(request.figures) > 1 or request.groups:
-            for name in fixed + [g for g in request.groups if not g.startswith(TIME)]:
-                if f"{catalogue.dimension(name).sql} =" in measure.sql and (
-                    "/" in measure.sql or name in request.groups
-                ):
-                    raise UnclearError(
-                        f"‘{measure.name}’에는 {name} 조건을 따로 걸 수 없습니다. 건수로 물어봐 주시겠어요?"
-                    )
+        groups = [group for group in request.groups if group not in request.times]
+        for name in fixed + groups if "/" in measure.sql else groups:
+            if f"{catalogue.dimension(name).sql} =" in measure.sql:
+                raise UnclearError("own_condition", measure.name, name)
     for bound in (bound for bound in request.bounds if bound.on == "totals"):
         if not request.groups:
-            raise UnclearError(
-                f"‘{bound.name}’ 기준을 어떤 항목에 적용할까요? 그 항목의 목록을 물어봐 주세요."
-            )
+            raise UnclearError("bound_of_which", bound.name, options=sentence.dimensions("별"))
         if bound.name not in [figure.measure for figure in request.figures]:
             request.figures.append(Figure(measure=bound.name))

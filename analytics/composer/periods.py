@@ -9,19 +9,12 @@ from dateutil.relativedelta import relativedelta
 
 from analytics.lexer import Token, words
 from analytics.request import Period, UnclearError
+from korean import spoken_dates
+from korean.dates import WEEKDAYS
 
 MONTHS = {"year": 12, "half": 6, "quarter": 3, "month": 1}
 DAYS = {"week": 7, "day": 1}
 _LEVELS = {"year": 0, "half": 1, "quarter": 1, "month": 1, "day": 2}
-_UNITS = {
-    "시간": "hour",
-    "일": "day",
-    "주": "week",
-    "주일": "week",
-    "개월": "month",
-    "달": "month",
-    "년": "year",
-}
 GROWTH = ("rate", "fall_rate", "change", "rose", "fell", "up", "down")
 Span = Callable[[], tuple[datetime, datetime] | None]
 
@@ -59,19 +52,24 @@ def containing(moment: datetime, unit: str) -> Period:
     return Period(start=start, end=end, label=label, unit=unit)
 
 
+def so_far(period: Period, now: datetime) -> Period:
+    """Up to today, so that 작년 같은 기간 is as long as this year has been."""
+    end = containing(now, "day").end
+    if not (period.start and period.end and end and period.start < end < period.end):
+        return period
+    return Period(start=period.start, end=end, label=_span_label(period.start, end))
+
+
 def earlier(period: Period, unit: str) -> Period:
     """The period one `unit` back; with no unit, the one just before it."""
     if not period.start or not period.end:
-        raise UnclearError("비교하려면 기간의 시작과 끝이 모두 필요합니다. 어느 기간끼리 비교할까요?")
+        raise UnclearError("open_period")
     unit = unit or period.unit
     back = step(unit) if unit else relativedelta(period.end, period.start)
     if period.unit and period.unit != "week":
         return containing(period.start - back, period.unit)
-    return Period(
-        start=period.start - back,
-        end=period.end - back,
-        label=_span_label(period.start - back, period.end - back),
-    )
+    start, end = period.start - back, period.end - back
+    return Period(start=start, end=end, label=_span_label(start, end))
 
 
 @dataclass
@@ -85,12 +83,16 @@ class _Mention:
 
 
 def _relative(token: Token, now: datetime) -> Period:
+    if token.name == "weekday":
+        named = spoken_dates.Written(weekday=WEEKDAYS.index(token.found["day"]))
+        day = spoken_dates.complete(named, now.date() - timedelta(1), tense="past")
+        return containing(datetime.fromisoformat(str(day)), "day")
     if token.kind == "relative":
-        unit, back = words()["relative"][token.name]
+        unit, back = words()["relative"].get(token.name, ("hour", 0))
     else:
-        unit, back = _UNITS[token.found["unit"]], token.number
+        unit, back = words()["units"][token.found["unit"]], token.number
     if not -1 <= back <= 1000 or (token.name == "recent" and not back):
-        raise UnclearError("기간이 너무 길거나 비어 있습니다. 어느 기간을 조회할까요?")
+        raise UnclearError("bad_length")
     if unit == "hour":
         hours = back or 1
         return Period(start=now - timedelta(hours=hours), end=now, label=f"최근 {hours}시간")
@@ -131,7 +133,7 @@ def _period(parts: dict[int, tuple[str, int]]) -> Period:
     try:
         start = datetime(parts[0][1], (number - 1) * MONTHS[unit] + 1, parts.get(2, ("", 1))[1])
     except ValueError:
-        raise UnclearError("달력에 없는 날짜입니다. 날짜를 다시 알려 주시겠어요?") from None
+        raise UnclearError("bad_date") from None
     return containing(start, parts[max(parts)][0])
 
 
@@ -142,15 +144,11 @@ def _complete(parts: dict[int, tuple[str, int]], context: datetime | None, now: 
     if context is None:
         first, last = span() or (now, now)
         if last < now - timedelta(31) and first.year != last.year:
-            raise UnclearError(
-                f"몇 년도를 말씀하시나요? 데이터는 {first.year}년부터 {last.year}년까지 있습니다."
-            )
+            years = (f"{year}년" for year in range(last.year, first.year - 1, -1))
+            raise UnclearError("which_year", first.year, last.year, options=years)
         context = min(last, now)
-        if (
-            1 in parts
-            and first.year < context.year
-            and (parts[1][1] - 1) * MONTHS[parts[1][0]] >= context.month
-        ):
+        ahead = 1 in parts and (parts[1][1] - 1) * MONTHS[parts[1][0]] >= context.month
+        if ahead and first.year < context.year:
             context -= step("year")
     parts.setdefault(0, ("year", context.year))
     if 2 in parts:
@@ -167,11 +165,8 @@ def read(
         return tokens[mention.last + 1].kind if mention.last + 1 < len(tokens) else ""
 
     # "3월 매출, 2013년": the year completes the month.
-    if (
-        len(mentions) > 1
-        and list(mentions[-1].parts) == [0]
-        and all(m.parts and 0 not in m.parts for m in mentions[:-1])
-    ):
+    yearless = all(mention.parts and 0 not in mention.parts for mention in mentions[:-1])
+    if len(mentions) > 1 and list(mentions[-1].parts) == [0] and yearless:
         year = mentions.pop().parts[0]
         for mention in mentions:
             mention.parts[0] = year
@@ -181,12 +176,8 @@ def read(
                 other.parts[level] = one.parts[level]
     # "2012년과 2013년 1분기" means the quarter of both years.
     for one, other in reversed(list(pairwise(mentions))):
-        if (
-            list(one.parts) == [0]
-            and 1 in other.parts
-            and then(one) != "range"
-            and one.parts[0] != other.parts.get(0)
-        ):
+        other_year = list(one.parts) == [0] and one.parts[0] != other.parts.get(0)
+        if other_year and 1 in other.parts and then(one) != "range":
             one.parts = {**other.parts, **one.parts}
     starts = [period.start for period in context if period.start]
     one_year = len({start.year for start in starts}) == 1
@@ -212,21 +203,16 @@ def read(
         elif place + 1 < len(mentions) and not endpoints and (word in ("range", "after") or closes):
             place += 1
             label = f"{period.label}~{periods[place].label}"
-            period, word = (
-                Period(start=period.start, end=periods[place].end, label=label),
-                then(mentions[place]),
-            )
+            period = Period(start=period.start, end=periods[place].end, label=label)
+            word = then(mentions[place])
             if period.start and period.end and period.start >= period.end:
-                raise UnclearError("기간의 끝이 시작보다 앞섭니다. 기간을 다시 알려 주시겠어요?")
+                raise UnclearError("backwards")
         elif word in ("range", "after"):
             period = Period(start=period.start, end=None, label=f"{period.label}부터")
         elif word == "until" and not endpoints:
             # "2013년 6월까지" runs from the start of that year.
-            start = (
-                datetime(period.start.year, 1, 1)
-                if period.start and period.unit in ("month", "quarter")
-                else None
-            )
+            in_year = period.start if period.unit in ("month", "quarter") else None
+            start = containing(in_year, "year").start if in_year else None
             label = f"{start.year}년 1월~{period.label}" if start else f"{period.label}까지"
             period = Period(start=start, end=period.end, label=label)
         elif word == "before":

@@ -1,6 +1,6 @@
 """Reads how to order the groups, and how many to keep."""
 
-from analytics.composer.grouping import group_at, offered_dimensions
+from analytics.composer.grouping import group_at
 from analytics.composer.periods import GROWTH
 from analytics.composer.senses import RANKING
 from analytics.composer.sentence import Sentence
@@ -9,23 +9,23 @@ from analytics.request import TIME, UnclearError
 
 def _direction(sentence: Sentence) -> str | None:
     low = sentence.has("low", "bottom", "least")
-    high = sentence.has("high", "top") and not (
-        low and not sentence.has("and") and not sentence.has("bottom")
-    )
+    high = sentence.has("high", "top") and (not low or sentence.has("and", "bottom"))
     if sentence.has("good", "bad"):
         if not sentence.measure.better:
-            raise UnclearError(f"‘{sentence.measure.name}’ 값이 높은 쪽과 낮은 쪽 중 어느 것을 볼까요?")
+            raise UnclearError("which_is_good", sentence.measure.name)
         return "high" if sentence.has("good") == (sentence.measure.better == "higher") else "low"
-    explicit_high = any(sentence.tokens[p].text for p in sentence.places("high")) or sentence.has("top")
+    explicit_high = sentence.says(".", "high") or sentence.has("top")
     peaks = sentence.has("least") and sentence.has("most") and sentence.has("and")
     if (low and high and explicit_high) or peaks:
-        raise UnclearError("높은 쪽과 낮은 쪽은 한 번에 하나씩 조회할 수 있습니다. 어느 쪽부터 볼까요?")
+        raise UnclearError("both_ends")
     return "low" if low else "high" if high else None
 
 
 def read_ranking(sentence: Sentence) -> None:
     request = sentence.request
-    request.total = (request.total or sentence.has("sum")) and bool(request.groups)
+    # In "금액 합계 피벗", the sums are the cells.
+    asked = sentence.has("sum") and (request.form != "pivot" or not sentence.has("measure", "hint", "by"))
+    request.total = (request.total or sentence.has("totals") or asked) and bool(request.groups)
     if sentence.has("unlimited"):
         request.limit = None
     if not sentence.has(*RANKING, "basis"):
@@ -33,22 +33,15 @@ def read_ranking(sentence: Sentence) -> None:
     counts = sentence.places("top", "bottom", "count", "nth")
     numbers = {sentence.tokens[place].number for place in counts}
     if len(numbers) > 1 or 0 in numbers:
-        raise UnclearError("몇 개를 보여 드릴까요? 개수를 하나만 알려 주세요.")
-    in_order = any(
-        sentence.tokens[p].text.startswith("순") and sentence.kind(p - 1) != "grain"
-        for p in sentence.places("basis")
-    )
+        raise UnclearError("how_many")
+    bases = [sentence.tokens[p].text for p in sentence.places("basis") if sentence.kind(p - 1) != "grain"]
+    in_order = any(text.startswith("순") for text in bases)
     if not sentence.has(*RANKING) and not in_order:
         return
     direction = _direction(sentence)
     if request.order_by != "figure" and sentence.has("down", "fell", "fall_rate"):
         direction = "high" if direction == "low" else "low"
-    elif (
-        sentence.has("top")
-        and request.order
-        and not sentence.has("high", "low")
-        and sentence.tokens[counts[0]].text[0] in "위앞"
-    ):
+    elif request.order and sentence.says("^[위앞]", "top") and not sentence.has("high", "low"):
         direction = request.order  # "위에 3개" keeps the order on screen.
     keeps = request.order if not sentence.has("most") else None
     request.order = "low" if (direction or keeps) == "low" else "high"
@@ -58,7 +51,7 @@ def read_ranking(sentence: Sentence) -> None:
     if not request.groups:
         _rank_without_groups(sentence)
         return
-    if request.limit and len(request.periods) > 1 and not request.merged and request.order_by == "figure":
+    if request.limit and request.several and request.order_by == "figure":
         _rank_periods_apart(sentence, counts or sentence.places("most", "least"))
     if request.limit and (counts or sentence.has("most", "least")):
         places = [p for p in sentence.places("dimension", "grain") if group_at(sentence, p) in request.groups]
@@ -69,12 +62,10 @@ def read_ranking(sentence: Sentence) -> None:
         first = min(counts or sentence.places("most", "least"))
         # "연도별 상위 3개 제품" ranks within each year; "상위 3개 제품의 연도별 매출" ranks once.
         request.within = len(request.groups) > 1 and bool(bare) and (not explicit or explicit[0] < first)
-        if len(request.groups) > 1 and (
-            len({group_at(sentence, p) for p in bare}) > 1 or (not bare and not sentence.last)
+        if request.groups[1:] and (
+            len({group_at(sentence, p) for p in bare}) > 1 or not (bare or sentence.last)
         ):
-            raise UnclearError(
-                f"순위를 어느 항목에 매길까요? ‘연도별 상위 3개 {others[-1].lstrip(TIME)}’처럼 알려 주세요."
-            )
+            raise UnclearError("rank_which", others[-1].lstrip(TIME))
 
 
 def _rank_periods_apart(sentence: Sentence, rank_words: list[int]) -> None:
@@ -82,38 +73,26 @@ def _rank_periods_apart(sentence: Sentence, rank_words: list[int]) -> None:
     request, dates = sentence.request, sentence.places("date", "relative")
     if not dates or not rank_words:
         return
-    units = {period.unit for period in request.periods}
     straddles = dates[0] < rank_words[0] < dates[-1]
     if not straddles and sentence.has("compare", "than", "gap", *GROWTH):
         return
-    if straddles or len(units) > 1 or "" in units:
-        raise UnclearError("순위는 한 기간을 기준으로 먼저 물어보신 뒤 이어서 비교해 주시겠어요?", "")
-    request.groups = list(dict.fromkeys([TIME + units.pop(), *request.groups]))
-    request.merged = True
+    if straddles:
+        raise UnclearError("rank_one_period")
+    request.group_by_period()
 
 
 def _rank_without_groups(sentence: Sentence) -> None:
-    request = sentence.request
-    if (
-        request.detail
-        or request.contrast
-        or (len(request.periods) > 1 and not request.merged)
-        or request.previous
-    ):
-        if not request.detail:
-            request.limit = request.order = None
-        elif sentence.has("high", "low", "most", "least", "top", "bottom") and not sentence.measure.column:
-            raise UnclearError("어떤 값의 순서로 보여 드릴까요?")
-        elif not sentence.has("high", "low", "most", "least", "top", "bottom"):
-            request.order = None
-    elif sentence.measure.column and request.limit:
-        request.detail = True
-    elif (
-        request.limit
-        and sentence.measure.default
-        and not sentence.has("most", "least", "top", "bottom", "nth")
-    ):
+    request, measure = sentence.request, sentence.measure
+    directed = sentence.has("high", "low", "most", "least", "top", "bottom")
+    if request.detail:
+        if directed and not measure.column:
+            raise UnclearError("order_by_what")
+        request.order = request.order if directed else None
+    elif request.contrast or request.several or request.previous or request.apart:
+        request.limit = request.order = None
+    elif measure.column and request.limit and (request.figures[0].how or not sentence.says("많")):
+        request.detail, request.order = True, request.order if directed or not measure.default else None
+    elif request.limit and measure.default and not sentence.has("most", "least", "top", "bottom", "nth"):
         request.detail, request.order = True, None
     else:
-        known = ", ".join(offered_dimensions(sentence)[:6])
-        raise UnclearError(f"무엇의 순위를 볼까요? {known}, 월 중에서 골라 주세요.")
+        raise UnclearError("rank_what", options=sentence.dimensions())

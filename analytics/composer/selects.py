@@ -8,12 +8,8 @@ from analytics.catalogue import Catalogue
 from analytics.composer import periods
 from analytics.composer.conditions import implied
 from analytics.dialects import literal, quote
-from analytics.request import TIME, Figure, Filter, Period, Request, UnclearError
+from analytics.request import TIME, Cycle, Figure, Filter, Period, Request, UnclearError
 
-GRAINS = {
-    "year": "연도", "half": "반기", "quarter": "분기", "month": "월", "week": "주(시작일)", "day": "날짜",
-    "weekday": "요일", "hour": "시간대",
-}  # fmt: skip
 _PER = {"year": "연", "quarter": "분기 ", "month": "월", "week": "주 ", "day": "일"}
 _BEFORE = {"year": "전년", "quarter": "전 분기", "month": "전월", "week": "전주", "day": "전일"}
 _HOW = {"avg": "평균 {}", "max": "최대 {}", "min": "최소 {}", "sum": "{} 합계"}
@@ -35,6 +31,9 @@ class Side:
     periods: list[Period]
     filters: list[Filter]
     shift: str = ""
+    cycle: Cycle | None = None
+    lifted: str = ""
+    """The threshold or cycle that the whole of a share goes without."""
 
 
 @dataclass
@@ -65,28 +64,32 @@ class Selects:
         self.steps: dict[str, str] = {}
         self.counts: set[str] = set()
         confined = implied(request, catalogue).items()
-        self.filters = request.filters + [
-            Filter(dimension=name, values=[value])
-            for name, value in confined
-            if Filter(dimension=name, values=[value]) not in request.filters
-        ]
+        held = [Filter(dimension=name, values=[value]) for name, value in confined]
+        self.filters = request.filters + [f for f in held if f not in request.filters]
         self.groups = list(request.groups)
         # The share of a few named items is of the whole, so they are picked out only afterwards.
-        self.picked = [
-            f
-            for f in self.filters
-            if request.share and request.form != "pie" and not f.negated and f.dimension == self.groups[-1]
-        ]
+        of_all = request.share and request.form != "pie"
+        self.picked = [f for f in self.filters if of_all and not f.negated and f.dimension == self.groups[-1]]
         self.filters = [f for f in self.filters if f not in self.picked]
         self.sides = self._sides()
 
     def _sides(self) -> list[Side]:
         """The sets of rows to put side by side; the base comes first."""
         request, filters = self.request, self.filters
+        if apart := request.apart:
+            if request.part or request.contrast or request.previous is not None or len(request.periods) > 1:
+                raise UnclearError("many_cycles")
+            return [Side(cycle.label, request.periods, filters, cycle=cycle) for cycle in apart]
         if request.part:
-            label = self._label(request.filter_on(request.part))
+            named = [cycle.label for cycle in request.cycles if cycle.grain == request.part] or [
+                "기준에 해당하는"
+            ]
+            label = self._label(part) if (part := request.filter_on(request.part)) else named[0]
             whole = [f for f in filters if f.dimension != request.part]
-            return [Side("전체", request.periods, whole), Side(label, request.periods, filters)]
+            return [
+                Side("전체", request.periods, whole, lifted=request.part),
+                Side(label, request.periods, filters),
+            ]
         if request.contrast and (pair := request.filter_on(request.contrast)):
             singles = [Filter(dimension=pair.dimension, values=[value]) for value in pair.values]
             others = [f for f in filters if f is not pair]
@@ -108,8 +111,7 @@ class Selects:
             return [Side("", request.periods, filters)]
         return [Side(period.label, [period], filters) for period in request.periods]
 
-    def _label(self, condition: Filter | None) -> str:
-        assert condition is not None
+    def _label(self, condition: Filter) -> str:
         return "·".join(str(self.catalogue.dimension(condition.dimension).label(v)) for v in condition.values)
 
     def _dimension(self, name: str) -> str:
@@ -118,9 +120,7 @@ class Selects:
         return dimension.sql
 
     def _grain(self, group: str) -> str:
-        by_year = "@year" in self.groups or (
-            len(self.sides) > 1 and len(self.request.periods) > 1 and not self.request.merged
-        )
+        by_year = "@year" in self.groups or (len(self.sides) > 1 and self.request.several)
         return group[1:] + ("_of_year" if by_year and group in ("@month", "@quarter", "@half") else "")
 
     def _key(self, group: str, shift: str = "") -> str:
@@ -134,11 +134,8 @@ class Selects:
         measure = self.catalogue.measure(self.request.table, figure.measure)
         if figure.per:
             per = figure.per
-            each = (
-                dialects.bucket(per[1:], self.date, self.dialect)
-                if per.startswith(TIME)
-                else self._dimension(per)
-            )
+            timed = per.startswith(TIME)
+            each = dialects.bucket(per[1:], self.date, self.dialect) if timed else self._dimension(per)
             return f"1.0 * {measure.sql} / NULLIF(COUNT(DISTINCT {each}), 0)"
         return f"{figure.how.upper()}({measure.column})" if figure.how else measure.sql
 
@@ -158,11 +155,14 @@ class Selects:
         spans = [self._within(period) for period in side.periods]
         tests = spans if len(spans) < 2 else ["(" + " OR ".join(f"({span})" for span in spans) + ")"]
         tests += [f"NOT ({self._within(period)})" for period in request.skipped]
+        for cycle in (c for c in request.cycles if c not in request.apart or c is side.cycle):
+            bucket = dialects.bucket(cycle.grain, self.date, self.dialect)
+            tests += [f"{bucket} IN ({', '.join(map(str, cycle.values))})"] * (cycle.grain != side.lifted)
         for condition in side.filters:
             sql, listed = self._dimension(condition.dimension), ", ".join(map(literal, condition.values))
             among = f"{sql} = {listed}" if len(condition.values) == 1 else f"{sql} IN ({listed})"
             tests.append(f"({sql} NOT IN ({listed}) OR {sql} IS NULL)" if condition.negated else among)
-        for bound in (bound for bound in request.bounds if bound.on != "totals"):
+        for bound in (b for b in request.bounds if b.on != "totals" and b.name != side.lifted):
             by_row = bound.on == "rows" and self.catalogue.measure(request.table, bound.name).column
             tests.append(f"{by_row or self._dimension(bound.name)} {bound.operator} {literal(bound.number)}")
         where = "\nWHERE " + "\n  AND ".join(tests) if tests else ""
@@ -192,25 +192,17 @@ class Selects:
             d for d in catalogue.dimensions if d.table == request.table or (d.entity and d.table in own)
         ][:8]
         valued = [m for m in catalogue.measures if m.table == request.table and m.column]
+        if request.apart:
+            raise UnclearError("many_cycles")
         if not valued and not catalogue.measure(request.table, request.figures[0].measure).default:
-            raise UnclearError(
-                f"어떤 항목의 목록을 볼까요? {', '.join(d.name for d in shown)} 중에서 골라 주세요."
-            )
+            raise UnclearError("list_what", options=(f"{d.name}별" for d in shown))
         named = {catalogue.tables[request.table].date_name: self.date} if self.date else {}
         named |= {d.name: self._dimension(d.name) for d in shown} | {m.name: m.column or "" for m in valued}
-        by = (
-            catalogue.measure(request.table, request.figures[0].measure).column
-            if request.order
-            else self.date
-        )
+        ranked = catalogue.measure(request.table, request.figures[0].measure).column
+        by = ranked if request.order else self.date
         order = f"\nORDER BY {by} {'ASC' if request.order == 'low' else 'DESC'} NULLS LAST" if by else ""
-        limit = (
-            f"\nLIMIT 1 OFFSET {request.limit - 1}"
-            if request.limit and request.nth
-            else f"\nLIMIT {request.limit}"
-            if request.limit
-            else ""
-        )
+        limit = f"\nLIMIT {request.limit}" if request.limit else ""
+        limit = f"\nLIMIT 1 OFFSET {request.limit - 1}" if request.limit and request.nth else limit
         selected = ",\n  ".join(f"{sql} AS {quote(name)}" for name, sql in named.items())
         rows = self._rows(Side("", request.periods, self.filters))
         columns = [Column(n, "key", group=n if n in [d.name for d in shown] else "") for n in named]

@@ -9,7 +9,8 @@ from analytics.lexer import Sense, Token, squash, words
 from analytics.request import Request, UnclearError
 
 RANKING = {"most", "least", "top", "bottom", "count", "nth", "ranking", "high", "low", "good", "bad"}
-_DATED = {"date", "relative", "grain", "per", "previous", "trend"}
+CHARTS = ("bar", "stack", "line", "pie", "chart")
+_DATED = {"date", "relative", "grain", "per", "previous", "trend", "hours", "weekdays"}
 
 
 def kind_at(tokens: Sequence[Token], place: int) -> str:
@@ -17,27 +18,20 @@ def kind_at(tokens: Sequence[Token], place: int) -> str:
 
 
 def _usable(token: Token, table: str, reachable: Sequence[str]) -> list[Sense]:
-    return [
-        sense
-        for sense in token.senses
-        if sense.kind == "database"
-        or sense.table == table
-        or (sense.kind in ("dimension", "value", "table") and sense.table in reachable)
-    ]
+    joined = [s for s in token.senses if s.kind in ("dimension", "value", "table") and s.table in reachable]
+    return [s for s in token.senses if s.kind == "database" or s.table == table or s in joined]
 
 
 def choose_table(tokens: Sequence[Token], catalogue: Catalogue, last: Request | None) -> str:
-    terms = [token for token in tokens if token.senses]
-    dated = any(token.kind in _DATED for token in tokens)
+    terms = [token for token in tokens if token.kind == "term"]
+    dated = any(token.kind in _DATED and not token.senses for token in tokens)
     measured = list(dict.fromkeys(measure.table for measure in catalogue.measures))
     fitting = [t for t in measured if all(_usable(term, t, list(catalogue.paths(t))) for term in terms)]
     if not fitting:
         named = ", ".join(f"‘{term.text}’" for term in terms)
-        raise UnclearError(f"{named} 항목은 한 번에 함께 조회할 수 없습니다. 어느 쪽을 먼저 볼까요?")
+        raise UnclearError("not_together", named)
     if dated and not (fitting := [table for table in fitting if catalogue.tables[table].date]):
-        raise UnclearError(
-            "이 항목에는 날짜가 없어 기간을 적용할 수 없습니다. 기간 없이 다시 물어봐 주시겠어요?"
-        )
+        raise UnclearError("undated")
     if last and last.table in fitting:
         return last.table
 
@@ -59,7 +53,7 @@ def choose_table(tokens: Sequence[Token], catalogue: Catalogue, last: Request | 
     if not meant and (default := [m.table for m in catalogue.measures if m.default and m.table in best]):
         best = default
     if len(best) > 1 and sum(m.default for m in catalogue.measures) > 1:
-        raise UnclearError(f"어느 테이블에서 조회할까요? {', '.join(best[:8])} 중에서 골라 주세요.")
+        raise UnclearError("which_table", options=best)
     return best[0]
 
 
@@ -75,12 +69,8 @@ def _is_counted(tokens: Sequence[Token], place: int) -> bool:
         if t.text != tokens[place].text
     )
     siblings = {s.name for s in tokens[place].senses if s.kind == "value"}
-    if has_other or any(
-        s.kind == "value" and s.name in siblings
-        for t in others
-        for s in t.senses
-        if t.text != tokens[place].text
-    ):
+    values = {s.name for t in others if t.text != tokens[place].text for s in t.senses if s.kind == "value"}
+    if has_other or values & siblings:
         return False
     grouped = any(t.kind == "by" for t in others)
     ranks = [i for i, t in enumerate(tokens) if t.kind in RANKING | {"max", "min", "bound", "rose", "fell"}]
@@ -90,9 +80,7 @@ def _is_counted(tokens: Sequence[Token], place: int) -> bool:
 def _check_one(token: Token, senses: Sequence[Sense]) -> None:
     names = list(dict.fromkeys(sense.name for sense in senses))
     if len(names) > 1 and squash(names[0]) != squash(token.text):
-        raise UnclearError(
-            f"‘{token.text}’ 항목이 여럿입니다. {', '.join(names[:6])} 중 하나로 다시 물어봐 주시겠어요?", ""
-        )
+        raise UnclearError("which_entry", token.text, options=names, at=token.at)
 
 
 def _value(token: Token, senses: Sequence[Sense], near: Sequence[Token], catalogue: Catalogue) -> Token:
@@ -100,11 +88,24 @@ def _value(token: Token, senses: Sequence[Sense], near: Sequence[Token], catalog
     beside = [s.name for other in near for s in other.senses if s.kind == "dimension" and s.name in names]
     families = {catalogue.dimension(name).family for name in names}
     if len(names) > 1 and not beside and (len(families) > 1 or families == {""}):
-        raise UnclearError(
-            f"‘{token.text}’ 값은 여러 항목에 있습니다. {', '.join(names[:6])} 중 어느 것인가요?"
-        )
+        options = (f"{name} {token.text}" for name in names)
+        raise UnclearError("which_dimension", token.text, options=options, at=token.at)
     name = names[0] if families != {""} and len(families) == 1 else (beside or names)[0]
     return replace(token, kind="value", name=name, values=[s.value for s in senses if s.name == name])
+
+
+def _paints(tokens: Sequence[Token], place: int, last: Request | None) -> bool:
+    """Whether a colour is the chart's, as in 빨간색 막대 and 파란색으로 바꿔줘."""
+    token = tokens[place]
+    listed = kind_at(tokens, place - 1) == "and" and kind_at(tokens, place - 2) == "colour"
+    charts = [i for i, t in enumerate(tokens) if t.kind == "form" and t.name in CHARTS]
+    named = place > 0 and {s.name for s in tokens[place - 1].senses} & {s.name for s in token.senses}
+    if not (charts or (last and last.form in CHARTS)) or "만" in token.tail or listed:
+        return False
+    if "로" in token.tail:
+        return not (last and not charts and any(last.filter_on(sense.name) for sense in token.senses))
+    beside = (place + 1 in charts and not token.tail) or (place - 1 in charts and place + 1 == len(tokens))
+    return beside and not named
 
 
 def settle(tokens: Sequence[Token], catalogue: Catalogue, table: str, last: Request | None) -> list[Token]:
@@ -113,12 +114,19 @@ def settle(tokens: Sequence[Token], catalogue: Catalogue, table: str, last: Requ
     order = [measure.name for measure in catalogue.measures]
     settled: list[Token] = []
     for place, token in enumerate(tokens):
-        if not token.senses:
-            settled.append(token)
+        usable = _usable(token, table, reachable)
+        if token.kind == "colour" and not (paints := _paints(tokens, place, last)) and not usable:
+            raise UnclearError("colour_of_what", token.text)
+        if token.kind == "now":
+            # Only hourly readings have a present; 현재 진행 중인 계약 is about all rows.
+            settled += [replace(token, kind="relative")] * (catalogue.tables[table].precision == "hour")
+            continue
+        if not usable or (token.kind == "colour" and paints):
+            settled.append(replace(token))
             continue
         # A dimension of the table itself comes before one that needs joins.
         senses = sorted(
-            _usable(token, table, reachable),
+            usable,
             key=lambda s: (
                 s.kind == "dimension" and reachable.index(s.table),
                 s.kind == "value" or squash(s.name) != squash(token.text),
@@ -128,18 +136,9 @@ def settle(tokens: Sequence[Token], catalogue: Catalogue, table: str, last: Requ
             kind: [s for s in senses if s.kind == kind] for kind in ("measure", "hint", "dimension", "value")
         }
         after = kind_at(tokens, place + 1)
-        keeps_ranking = (
-            last
-            and last.groups
-            and after != "by"
-            and kind_at(tokens, place - 1) != "refer"
-            and "만" in token.tail
-        )
-        if of["dimension"] and (
-            after == "by"
-            or not (of["measure"] or of["value"])
-            or (of["value"] and not keeps_ranking and _is_counted(tokens, place))
-        ):
+        narrows = "만" in token.tail and after != "by" and kind_at(tokens, place - 1) != "refer"
+        counted = of["value"] and not (narrows and last and last.groups) and _is_counted(tokens, place)
+        if of["dimension"] and (after == "by" or not (of["measure"] or of["value"]) or counted):
             _check_one(token, [s for s in of["dimension"] if s.table == of["dimension"][0].table])
             settled.append(replace(token, kind="dimension", name=of["dimension"][0].name))
         elif of["measure"]:
@@ -156,5 +155,5 @@ def settle(tokens: Sequence[Token], catalogue: Catalogue, table: str, last: Requ
                 replace(token, kind="hint", name=max((s.name for s in of["hint"]), key=order.index))
             )
         elif after == "by":
-            raise UnclearError(f"‘{token.text}’의 어떤 항목으로 나눌까요?")
+            raise UnclearError("which_column", token.text)
     return settled

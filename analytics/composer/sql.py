@@ -2,9 +2,13 @@
 
 from analytics import dialects
 from analytics.catalogue import Catalogue
-from analytics.composer.selects import GRAINS, Column, Query, Selects, figure_name
+from analytics.composer.selects import Column, Query, Selects, figure_name
 from analytics.dialects import literal, quote
-from analytics.request import TIME, Request
+from analytics.request import GRAINS, TIME, Request
+
+
+def _over(columns: list[Column]) -> str:
+    return "PARTITION BY " + ", ".join(quote(column.name) for column in columns) if columns else ""
 
 
 class _Writer(Selects):
@@ -23,7 +27,7 @@ class _Writer(Selects):
             for b in request.bounds
             if b.on == "totals"
         ]
-        derived = request.share or request.cumulative or request.limit or bounds
+        derived = request.share or request.cumulative or request.limit or bounds or request.total
         if len(self.sides) == 1 and not derived:
             totals = self._totals(
                 keys, [self._rounded(sql[name], name, units[name]) for name in sql], self.sides[0]
@@ -60,9 +64,14 @@ class _Writer(Selects):
         final = [quote(key.name) for key in keys] + [
             self._rounded(quote(c.name), c.name, c.unit) for c in columns[len(keys) :]
         ]
-        if request.total and len(self.sides) == 1 and len(keys) == 1:
-            columns.append(Column("합계", "total", units[first]))
-            final.append(self._rounded(f"SUM({quote(main)}) OVER ()", "합계", units[first]))
+        if request.total and len(self.sides) == 1:
+            margins = (
+                {"행 합계": keys[:-1], "열 합계": keys[-1:]} if request.form == "pivot" and keys[1:] else {}
+            )
+            for name, within in {**margins, "전체 합계": []}.items():
+                self.counts |= {name} if first in self.counts else set()
+                columns.append(Column(name, "total", units[first]))
+                final.append(self._rounded(f"SUM({quote(main)}) OVER ({_over(within)})", name, units[first]))
         select = "SELECT " + ",\n  ".join(final) + f"\nFROM {list(self.steps)[-1]}"
         return self._finish(select + where + self._order(keys, by), columns)
 
@@ -97,12 +106,8 @@ class _Writer(Selects):
                 derived = [(f"100.0 * {after} / NULLIF({old}, 0)", Column(f"{prefix}비중", "share", "%"))]
             else:
                 word = "차이" if request.contrast else "증감"
-                derived = [
-                    (
-                        f"{after} - {before}",
-                        Column(prefix + word, "change", "%p" if figure.unit == "%" else figure.unit),
-                    )
-                ]
+                unit = "%p" if figure.unit == "%" else figure.unit
+                derived = [(f"{after} - {before}", Column(prefix + word, "change", unit))]
                 self.counts |= {prefix + word} if figure.name in self.counts else set()
                 if figure.unit != "%":
                     rate = Column(prefix + ("차이 비율" if request.contrast else "증감률"), "rate", "%")
@@ -117,19 +122,16 @@ class _Writer(Selects):
         return values, extra
 
     def _windows(self, keys: list[Column], main: str, unit: str) -> dict[str, tuple[str, Column]]:
-        def over(columns: list[Column]) -> str:
-            return "PARTITION BY " + ", ".join(quote(column.name) for column in columns) if columns else ""
-
         extra = {}
         times = [key for key in keys if key.group.startswith(TIME)]
         if self.request.share:
             outer = (times if 0 < len(times) < len(keys) else keys[:-1]) if len(keys) > 1 else []
             name = f"{'·'.join(key.name for key in outer)} 내 비중" if outer else "비중"
-            share = f"100.0 * {quote(main)} / NULLIF(SUM({quote(main)}) OVER ({over(outer)}), 0)"
+            share = f"100.0 * {quote(main)} / NULLIF(SUM({quote(main)}) OVER ({_over(outer)}), 0)"
             extra[name] = (share, Column(name, "share", "%"))
         if self.request.cumulative and times:
             in_time = ", ".join(quote(key.name) for key in times)
-            window = f"{over([key for key in keys if key not in times])} ORDER BY {in_time}"
+            window = f"{_over([key for key in keys if key not in times])} ORDER BY {in_time}"
             extra[f"누적 {main}"] = (
                 f"SUM({quote(main)}) OVER ({window.strip()})",
                 Column(f"누적 {main}", "running", unit),
@@ -165,13 +167,8 @@ class _Writer(Selects):
         elif keys[-1].group.startswith(TIME) and not request.order:
             order = names
         else:
-            order = (
-                ["place", *names]
-                if request.limit
-                else [by_value, *names]
-                if request.order
-                else [*names[:-1], by_value]
-            )
+            unranked = [by_value, *names] if request.order else [*names[:-1], by_value]
+            order = ["place", *names] if request.limit else unranked
         return "\nORDER BY " + ", ".join(order)
 
 
