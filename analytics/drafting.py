@@ -232,6 +232,7 @@ def draft(database: Database, tables: dict[str, Relation], units: Units) -> Cata
             if n not in [d[3] for d in sorted(dates)[1:]]
         )
         words = [*words, *(stem[1] for stem in stems if stem), *(d[3] for d in sorted(dates)[:1])]
+        words += [other for word in words for other in beside(__file__)["deeds"].get(word, ())]
         when = dict(zip(("date_name", "date", "precision"), min(dates)[3:], strict=True)) if dates else {}
         sources[table] = Source.model_validate(
             {"words": words, "joins": _joins(table, relation, tables), **when}

@@ -1,7 +1,8 @@
 """Scores the analyst with no model, through the whole graph: `python -m bench.analyst [-v] [SET...]`.
 
 A case is right when its form is as asked and its result holds every number of an independent query.
-The queries of `data/analyst.tsv` read the flat views below, which share nothing with the catalogues.
+The queries of `data/analyst.tsv` read the flat views below and the spreadsheets' plain rows, which
+share nothing with the catalogues.
 """
 
 import csv
@@ -20,7 +21,7 @@ from pathlib import Path
 from typing import Any
 
 from analytics import adding, guard, registry, samples
-from bench import SHARED
+from bench import SHARED, analyst_sheets
 from core.errors import InputError
 from core.evidence import Json
 from core.settings import Settings
@@ -130,6 +131,8 @@ def main(arguments: list[str]) -> None:
         adding.add(settings, "sales", str(SHARED / "databases" / "adventureworks.sqlite"))
         graph = build_graph(settings)
         with closing(reference(settings)) as db:
+            for file in analyst_sheets.write(Path(home), db):
+                adding.add(settings, file.stem, str(file))
             for number, case in enumerate(c for c in cases(SHARED) if not sets or c.set in sets):
                 config: Any = {
                     "configurable": {"user_id": "bench", "thread_id": f"t{number}", "profile": "analyst"}

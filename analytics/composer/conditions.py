@@ -66,13 +66,19 @@ def read_bounds(sentence: Sentence) -> None:
         elif kind != "bound":
             subject = tokens[named[0]].name if named else _by_unit(sentence, tokens[place])
             measure, last = catalogue.measure(request.table, subject), max([place, *named[:1]])
-            others = [p for p in sentence.places("measure", "hint") if p > last and tokens[p].name != subject]
-            after = next((t.kind for t in tokens[last + 1 :] if t.kind not in ("bound", "hint")), "")
-            grouped = not others and (sentence.has("by") or request.groups)
+            after = [p for p in range(last + 1, len(tokens)) if sentence.kind(p) not in ("bound", "hint")]
+            bare = (
+                after
+                and sentence.kind(after[0]) in ("dimension", "grain")
+                and not sentence.is_explicit(after[0])
+            )
+            of_rows = any(
+                p > last for p in sentence.places("measure", "hint", "listing", "detail", "by", "sum")
+            )
+            grouped = not of_rows and (sentence.has("by") or request.groups)
             # A level such as CPU is tested reading by reading, unless its average or peak is named.
-            adds = measure.additive or request.groups
             summed = any(p < place for p in sentence.places(*_SUMMARIES))
-            summed = summed or bool((after in ("dimension", "grain") or grouped) and adds)
+            summed = summed or bool((bare or grouped) and (measure.additive or request.groups))
             on = "rows" if measure.column and (sentence.has("single") or not summed) else "totals"
             if on == "rows" and named:
                 sentence.use(named[0])

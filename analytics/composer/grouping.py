@@ -66,8 +66,8 @@ def _named_groups(sentence: Sentence) -> list[int]:
     ungrouped = not (sure or sentence.has("trend") or request.groups or request.periods[1:])
     wanted = (ranks and all(map(sentence.is_explicit, sure))) or (shown and not listed and ungrouped)
     # In "서버 CPU 80% 넘은 적", 서버 only says whose CPU.
-    by_bound = sentence.has("bound") and not sentence.has(*RANKING) and chosen < max(sentence.places("bound"))
-    by_bound = by_bound and all(bound.on != "totals" for bound in request.bounds)
+    by_bound = sentence.has("bound") and chosen < max(sentence.places("measure", "bound"))
+    by_bound = by_bound and not sentence.has(*RANKING) and all(b.on != "totals" for b in request.bounds)
     describes_value = kind(chosen - 1) == "value" and (sure or (not ranks and sentence.last))
     describes_value = describes_value and min(sentence.places(*RANKING), default=0) > chosen + 1
     return sorted([*sure, chosen] if wanted and not by_bound and not describes_value else sure)
@@ -83,6 +83,17 @@ def _natural_grain(sentence: Sentence) -> str:
     return TIME + min(grain, precision, key=_FINENESS.__getitem__)
 
 
+def _counted(sentence: Sentence) -> list[str]:
+    """상위 3명 ranks people, not rows."""
+    for counter, word in (("명$", "사람"), ("(곳|군데|개사)$", "업체")):
+        if sentence.says(counter, "top", "bottom", "count"):
+            found = [d.name for d in sentence.catalogue.dimensions if word in (d.name, *d.words)]
+            if len(found) != 1:
+                raise UnclearError("rank_what", options=sentence.dimensions())
+            return found
+    return []
+
+
 def _with_earlier(sentence: Sentence, named: list[str]) -> list[str]:
     """A follow-up's groups add to the last question's, replace one of them, or replace all."""
     request, groups = sentence.request, sentence.request.groups
@@ -90,7 +101,9 @@ def _with_earlier(sentence: Sentence, named: list[str]) -> list[str]:
     adds = sentence.has("also", "split") or any(token.tail.endswith("도") for token in sentence.of("by"))
     if adds or (request.form == "pivot" and len(named) == 1 == len(groups)):
         return [group for group in groups if group not in named + times] + named
-    if len(named) == 1 < len(groups) and sentence.has(*RANKING) and named[0] in groups:
+    # "국가마다 선 하나씩" says how to draw a group, and keeps the others.
+    draws = sentence.has("form") and (request.form == "line" or request.stack or sentence.says("마다"))
+    if len(named) == 1 < len(groups) and (sentence.has(*RANKING) or draws) and named[0] in groups:
         return groups
     if len(named) == 1 < len(groups) and (sentence.has("used") or times):
         return [named[0] if group in times else group for group in groups]
@@ -120,7 +133,7 @@ def read_groups(sentence: Sentence) -> None:
         named = _with_earlier(sentence, named)
         if request.ranked not in named:
             request.limit = request.ranked = request.order = None
-    request.groups = named or request.groups
+    request.groups = named or request.groups or _counted(sentence)
     for condition in (f for f in request.filters if len(f.values) > 1 and not f.negated):
         mentions = {
             tuple(token.values) for token in sentence.of("value") if token.name == condition.dimension
@@ -129,7 +142,9 @@ def read_groups(sentence: Sentence) -> None:
         if (len(mentions) > 1 or compared) and not sentence.has("sum"):
             request.groups = list(dict.fromkeys([*request.groups, condition.dimension]))
     if not request.times and not request.several and catalogue.tables[request.table].date:
-        lined = request.form == "line" and not request.groups
+        series = len(request.groups) == len(request.figures) == 1 and sentence.says("멀티|다중|여러", "form")
+        logged = catalogue.tables[request.table].precision == "hour" and sentence.has("date", "relative")
+        lined = request.form == "line" and (not request.groups or series or (logged and sentence.has("form")))
         if (sentence.has("trend") and not sentence.has("previous")) or lined:
             request.groups.insert(0, _natural_grain(sentence))
     if sentence.has("trend") and request.times and not request.form:

@@ -154,6 +154,8 @@ def settle(tokens: Sequence[Token], catalogue: Catalogue, table: str, last: Requ
             settled.append(
                 replace(token, kind="hint", name=max((s.name for s in of["hint"]), key=order.index))
             )
+        elif settled and settled[-1].kind == "bound" and not settled[-1].text.endswith("게"):
+            settled.append(replace(token, kind="single"))  # 1억 넘는 계약 tests each row.
         elif after == "by":
             raise UnclearError("which_column", token.text)
     return settled

@@ -117,6 +117,8 @@ def _is_about_data(reading: Reading) -> bool:
         m.name[1:] and m.name in reading.text for m in reading.database.catalogue.measures if m.name != "건수"
     ):
         return unknown <= 2 + shaped
+    if unknown < terms and reading.has("value") and reading.has("hint"):
+        return True
     return terms > 0 and shaped and unknown <= terms and (terms > 1 or reading.has("by", "form", "relative"))
 
 

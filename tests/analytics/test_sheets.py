@@ -1,14 +1,22 @@
 """Spreadsheets as offices keep them."""
 
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import openpyxl
 import pytest
 
+from analytics import adding, registry
 from analytics.sheets import tables
+from bench import analyst_sheets
+from bench.analyst import Case, verdict
 from core.errors import InputError
+from core.settings import Settings
+from jipsabu import build_graph
 from tests.analytics.conftest import talk
 from tests.analytics.test_registering import db, saved
+from tests.conftest import TODAY
 
 EAST, WEST = "동부,임대,120\n동부,관리,30\n", "서부,임대,70\n서부,관리,45\n"
 ROWS = [("동부", "임대", 120), ("동부", "관리", 30), ("서부", "임대", 70), ("서부", "관리", 45)]
@@ -91,3 +99,43 @@ def test_db_add_says_what_it_did_and_the_answer_has_the_unit(graph):
     said = db("add", "지사", str(saved(f"(단위: 만원),,\n지사,항목,금액\n{EAST}{WEST},계,265\n"))).output
     assert "4행, 3열" in said and "건너뛰었습니다: 7행" in said and "만원" in said
     assert "**265만원**" in talk(graph, "금액 합계")["text"]
+
+
+@pytest.fixture(scope="module")
+def office(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("office")
+    settings = Settings(home=folder, data_folder=folder, today=TODAY)
+    with closing(sqlite3.connect(":memory:")) as plain:
+        for name in registry.SAMPLES:
+            registry.remove(settings, name)
+        for file in analyst_sheets.write(folder, plain):
+            adding.add(settings, file.stem, str(file))
+        graph = build_graph(settings)
+        yield graph, plain
+        graph.storage.close()
+
+
+@pytest.mark.parametrize(
+    ("turns", "sql"),
+    [
+        ("팀별로 얼마 썼어?", "SELECT sum(amt) FROM x GROUP BY team"),
+        ("현금으로 쓴 건수", "SELECT count(*) FROM x WHERE pay='현금'"),
+        ("50만원 넘는 지출 몇 건", "SELECT count(*) FROM x WHERE amt>500"),
+        (
+            "회의비 상위 2명",
+            "SELECT sum(amt) a FROM x WHERE item='회의비' GROUP BY who ORDER BY a DESC LIMIT 2",
+        ),
+        (
+            "11월 출장비 >> 개발팀 회의비 얼마야",
+            "SELECT sum(amt) FROM x WHERE team='개발팀' AND item='회의비'",
+        ),
+        ("1억 넘는 계약 지역별 건수", "SELECT count(*) FROM c WHERE amt>1e8 GROUP BY region"),
+        ("계약금액 25억 넘는 고객사 몇 곳", "SELECT sum(amt) a FROM c GROUP BY client HAVING a>25e8"),
+        ("현재 취소 안 된 계약은 몇 대야", "SELECT sum(qty) FROM c WHERE state<>'취소'"),
+        ("대전 거래처 몇 곳", "SELECT count(DISTINCT client) FROM c WHERE region='대전'"),
+    ],
+)
+def test_questions_on_a_ledger(office, turns, sql):
+    graph, plain = office
+    answer = talk(graph, *turns.split(" >> "))
+    assert verdict(Case("", [], "any", sql), answer, plain) == "right", answer["text"]

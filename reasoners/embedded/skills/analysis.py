@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from core.reasoning import Draft, Observation, Plan, ToolCall, Turn
+from core.evidence import Choice
+from core.reasoning import Draft, Observation, Plan, Status, ToolCall, Turn
 
 _READ_ONLY = "데이터베이스는 읽기 전용이라 데이터를 바꾸거나 지울 수 없습니다. 조회할 내용을 말씀해 주세요."
 
@@ -87,4 +88,6 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft | list
     if not result.ok:
         return Draft(text=f"조회하지 못했습니다. {result.summary}", status="unverified", uses=[])
     text = result.evidence[0].text
-    return Draft(text=text, status="needs_info" if result.missing else "answered", uses=result.evidence)
+    choices = [Choice.model_validate(choice) for choice in result.data.get("choices", ())]
+    status: Status = "needs_info" if result.missing else "answered"
+    return Draft(text=text, status=status, uses=result.evidence, choices=choices)
