@@ -1,6 +1,7 @@
 """Mutation fuzzing of the parsers: `python -m bench.fuzz [SECONDS_EACH] [TARGET…]`.
 
-A finding is an exception, a broken invariant or an input that takes over a second. Each is printed shrunk.
+A finding is an exception, a broken invariant, an input that takes over a second, or a fragment whose cost
+grows faster than its repeats. Each is printed shrunk.
 """
 
 import random
@@ -11,16 +12,17 @@ import traceback
 from collections.abc import Callable
 from datetime import date
 
-from reasoners.embedded.reading.dates import find_dates
-
 from bench import SHARED
 from checks.sentences import split
-from core.privacy import mask
+from core.privacy import mask, mask_after
+from housing.lease.reader import read_lease
 from housing.register.reader import read_text
 from ingest.laws.citations import find_citations
+from korean.mentions import find_mentions
 from korean.money import find_money, format_won, parse_won
+from korean.spoken_dates import find_dates
 
-_SLOW_SECONDS = 1.0
+_SLOW_SECONDS, _NOTICEABLE_SECONDS = 1.0, 0.05
 _MAX_CHARS = 8000
 _ODD = [*"0123456789,./-~:()「」%₩ \n", "00", "31", "13", "9999", "9" * 30, "０", "²", "٣", "①", "\u200b"]
 
@@ -42,7 +44,19 @@ def _citations(text: str) -> None:
 
 def _checks(text: str) -> None:
     split(text, bare=True)
-    assert not re.search(r"(?<![\d.])900101-1234567(?!\d|\s?원)", mask(text))
+
+
+def _masking(text: str) -> None:
+    assert not re.search(r"(?<![\d.a-f])900101-1234567(?!\d)", mask(text))
+    mask_after(text, text)
+
+
+def _mentions(text: str) -> None:
+    assert all(0 <= found.start < found.end <= len(text) for found in find_mentions(text, date(2028, 2, 29)))
+
+
+def _lease(text: str) -> None:
+    read_lease(text)
 
 
 def _register(text: str) -> None:
@@ -60,6 +74,16 @@ _CITATIONS = [
     "「주택임대차보호법」 제7조 및 같은 법 시행령 제9조의2 제1항",
     "주임법 6조의3, 민법 623조·제624조 별표 1",
 ]
+_IDENTIFIERS = [
+    "900101-1234567, 주민번호: 5053345679 | 9 | 0 | 0 뒷자리 2345678 주문번호 4111 1111 1111 1111",
+    "국민은행이요\n[민아] [오전 9:43] 12345678901234 계좌 123456-78-901234 abcdef0123456789",
+]
+_PEOPLE = ["서울 관악구 봉천동 12-3 해님빌라 301호에 사는 김민지고 만 24세, 25평 연 4.5% 010-1234-5678"]
+_LEASES = [
+    "주택임대차계약서\n임대인 김갑동 임차인 이을순\n소재지 서울 관악구 봉천동 12-3\n"
+    "보증금 금 일억원정(₩100,000,000)\n제2조 2025년 3월 1일부터 2027년 2월 28일까지\n"
+    "[특약사항]\n1. 임차인은 전입신고를 하지 않는다."
+]
 TARGETS: dict[str, tuple[Callable[[str], None], Callable[[], list[str]]]] = {
     "money": (_money, lambda: _AMOUNTS),
     "dates": (_dates, lambda: _DATES),
@@ -68,6 +92,9 @@ TARGETS: dict[str, tuple[Callable[[str], None], Callable[[], list[str]]]] = {
         _checks,
         lambda: [*_AMOUNTS, *_DATES, *_CITATIONS, "20분의 1, 1~3% 석 달 계좌 900101-1234567"],
     ),
+    "masking": (_masking, lambda: _IDENTIFIERS),
+    "mentions": (_mentions, lambda: [*_AMOUNTS, *_DATES, *_PEOPLE]),
+    "lease": (_lease, lambda: _LEASES),
     "register": (_register, lambda: [p.read_text("utf-8") for p in SHARED.glob("specimens/registers/*.txt")]),
 }
 
@@ -105,13 +132,32 @@ def shrink(parse: Callable[[str], None], text: str, found: str) -> str:
     return text
 
 
+def grows_too_fast(parse: Callable[[str], None], fragment: str) -> bool:
+    """Four times the text costs a linear parser four times as much, and a quadratic one sixteen."""
+
+    def cost(chars: int) -> float:
+        start = time.process_time()
+        fault(parse, "전세 1234567 " + fragment * (chars // len(fragment)))
+        return time.process_time() - start
+
+    return all(
+        (long := cost(_MAX_CHARS)) > _NOTICEABLE_SECONDS and long > 9 * cost(_MAX_CHARS // 4)
+        for _ in range(2)
+    )
+
+
 def fuzz(name: str, seconds: float) -> None:
     parse, seeds = TARGETS[name][0], TARGETS[name][1]()
+    fault(parse, seeds[0])  # Loading is not counted.
     rng, findings, count, deadline = random.Random(name), dict[str, str](), 0, time.process_time() + seconds
     while time.process_time() < deadline:
         text, count = mutate(rng.choice(seeds), seeds, rng), count + 1
         if (found := fault(parse, text)) and found not in findings:
             findings[found] = shrink(parse, text, found)
+        if count % 200 == 0 and text:
+            at = rng.randrange(len(text))
+            if grows_too_fast(parse, fragment := text[at : at + rng.choice((1, 1, 2, 3, 8))]):
+                findings[f"faster than linear on {fragment!r}"] = fragment
     print(f"{name}: {count:,} inputs in {seconds:.0f} s, {len(findings)} findings")
     for found, text in findings.items():
         print(f"  {found}: {text[:200]!r} ({len(text)} characters)")

@@ -18,13 +18,20 @@ from jipsabu.web.app import create_app
 from reasoners.embedded.reasoner import EmbeddedReasoner
 
 _GRACE_SECONDS = 20
+# Longer than clients and proxies keep an idle connection, or one would send on it just as it is closed.
+_IDLE_SECONDS = 75
 
 
 class Server(uvicorn.Server):
     def __init__(self, app: FastAPI) -> None:
         # No access log: its addresses would tie a person to their conversations.
         config = uvicorn.Config(
-            app, log_level="warning", access_log=False, ws="none", timeout_graceful_shutdown=_GRACE_SECONDS
+            app,
+            log_level="warning",
+            access_log=False,
+            ws="none",
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+            timeout_keep_alive=_IDLE_SECONDS,
         )
         super().__init__(config)
         self._app = app
