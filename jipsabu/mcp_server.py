@@ -50,7 +50,10 @@ _Context = ServerRequestContext[Any, Any]
 
 
 class AskArgs(Args):
-    """Answer a Korean question through the whole graph: tools, code checks, policy and memory."""
+    """Answer a Korean question through the whole graph: tools, code checks, policy and memory.
+
+    To take one of the answer's `choices`, ask its `message` in the same session.
+    """
 
     question: str = Field(description=f"In Korean, at most {MAX_QUESTION_CHARS:,} characters")
     session: str | None = Field(default=None, description="The `session` of an earlier answer, to continue")

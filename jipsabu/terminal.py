@@ -8,8 +8,10 @@ from pathlib import Path
 from core import logs
 from core.errors import InputError
 from core.evidence import Json
+from core.phones import unlinked
 from core.settings import MAX_UPLOAD_BYTES, Settings
 from graph import build_graph
+from jipsabu.offers import around_choices, bare, step_line
 from prompts.loader import load_profile
 
 _WRITERS = {"embedded": "내장 엔진", "model": "AI 모델"}
@@ -46,7 +48,19 @@ class Conversation:
 
 
 def printable(answer: Json) -> str:
-    parts = [*(f"[담당자] {reply}" for reply in answer["replies"]), answer["text"]]
+    parts = [*(f"[담당자] {reply}" for reply in answer["replies"]), unlinked(answer["text"])]
+    labels = [choice["label"] for choice in answer["choices"]]
+    numbered = "\n".join(f"  {number}. {label}" for number, label in enumerate(labels, 1))
+    if listing := around_choices(parts[-1], labels):
+        parts[-1] = f"{listing[0]}\n{numbered}\n\n{listing[1]}".strip()
+    told = set(map(bare, answer["text"].splitlines()))
+    steps = (unlinked(step_line(one["date"], one["text"])) for one in answer["actions"])
+    if dated := [f"- {step}" for step in steps if bare(step) not in told]:
+        parts.append("\n".join(["[할 일과 날짜]", *dated]))
+    if used := [f"{fact['label']}: {fact['value']}" for fact in answer["understood"]]:
+        parts.append(f"[답변에 쓴 내 상황] {' · '.join(used)}")
+    if labels and not listing:
+        parts.append(f"[고를 수 있는 말]\n{numbered}")
     if headlines := answer.get("aside"):
         lines = (
             f"- {item['title']} ({item['publisher']}, {item['date']})\n  {item['url']}" for item in headlines
@@ -54,6 +68,12 @@ def printable(answer: Json) -> str:
         parts.append("\n".join(["[뉴스 검색 결과]", *lines]))
     parts.append(" ".join([f"[작성: {_WRITERS[answer['reasoner']]}]", *answer["checks"]]))
     return harmless("\n\n".join(parts))
+
+
+def chosen(line: str, choices: Sequence[Json]) -> str:
+    """The message of the choice with this number, or else the line itself."""
+    messages = {str(number): choice["message"] for number, choice in enumerate(choices, 1)}
+    return str(messages.get(re.sub(r"(?:\.|번)$", "", line), line))
 
 
 def harmless(text: str) -> str:

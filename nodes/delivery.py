@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from langchain_core.messages import AIMessage
 
 from checks.grounding import flatten
+from core import phones
 from core.answer import Answer, Understood
 from core.evidence import Download, Evidence, Json, ToolResult
 from core.markdown import escape
@@ -30,8 +31,11 @@ def deliver(
     results = [observation.result for observation in seen]
     sources = _distinct(relied_on)
     query = next((result for result in reversed(results) if result.ok and result.sql), None)
+    helplines = [*turn.profile.helplines, turn.profile.expert_notice or ""]
+    actions = [action for result in results for action in result.actions if draft.applies]
+    text = _whole_text(turn, draft, sources, results) + person.offer(state, turn, draft, results)
     answer = Answer(
-        text=_whole_text(turn, draft, sources, results) + person.offer(state, turn, draft, results),
+        text=phones.linked(text, helplines),
         status=draft.status,
         reasoner=draft.author,
         sources=[source.source() for source in sources],
@@ -43,7 +47,7 @@ def deliver(
         downloads=_named_apart([item for result in results for item in result.downloads]),
         choices=draft.choices,
         understood=_understood(turn, results) if draft.applies else [],
-        actions=[action for result in results for action in result.actions if draft.applies],
+        actions=[one.model_copy(update={"text": phones.linked(one.text, helplines)}) for one in actions],
         replies=person.new_replies(state["messages"]),
         checks=list(checks),
     )

@@ -7,9 +7,10 @@ from pathlib import Path
 import click
 
 from core.errors import JipsabuError
+from core.evidence import Json
 from jipsabu import options
 
-_HINT = "파일 첨부: /file 경로 · 새 대화: /new · 끝내기: /quit"
+_HINT = "보기 고르기: 번호 · 파일 첨부: /file 경로 · 새 대화: /new · 끝내기: /quit"
 
 
 @click.command()
@@ -18,7 +19,7 @@ _HINT = "파일 첨부: /file 경로 · 새 대화: /new · 끝내기: /quit"
 @options.profile
 def command(user: str, session: str | None, profile: str) -> None:
     """Talk in the terminal."""
-    from jipsabu.terminal import Conversation, printable
+    from jipsabu.terminal import Conversation, chosen, printable
 
     with contextlib.suppress(ImportError):
         import readline  # noqa: F401 - gives input() line editing that understands Hangul
@@ -27,17 +28,20 @@ def command(user: str, session: str | None, profile: str) -> None:
     examples = "".join(f"\n  - {example}" for example in conversation.profile.examples)
     click.echo(f"무엇을 도와드릴까요?{examples}\n{_HINT}")
     waiting: list[str] = []
+    choices: list[Json] = []
     while (line := _read()) not in ("/quit", "/exit"):
         try:
             if line == "/new":
-                conversation.session, waiting = str(uuid.uuid4()), []
+                conversation.session, waiting, choices = str(uuid.uuid4()), [], []
                 click.echo("새 대화를 시작합니다.")
             elif line.startswith("/file "):
                 waiting.append(conversation.attach(Path(line[6:].strip("'\" ")).expanduser()))
                 click.echo("파일을 읽었습니다. 궁금한 점을 적어 주세요.")
             elif line or waiting:
                 attachments, waiting = waiting, []
-                click.echo(f"\n{printable(conversation.ask(line, attachments))}")
+                answer = conversation.ask(chosen(line, choices), attachments)
+                choices = answer["choices"]
+                click.echo(f"\n{printable(answer)}")
         except JipsabuError as error:
             click.echo(str(error), err=True)
     click.echo(f"이어서 대화하려면: jipsabu chat --session {conversation.session}")

@@ -1,14 +1,23 @@
 """`jipsabu memory`."""
 
+from typing import TYPE_CHECKING
+
 import click
 
 from jipsabu import options
+
+if TYPE_CHECKING:
+    from core.settings import Settings
 
 _IN_POSTGRES = "Postgres 서버의 로그(WAL)와 백업에는 그 보관 기간이 끝날 때까지 남습니다."
 _BEING_READ = (
     "다른 프로그램이 저장 파일을 읽고 있어 지운 글이 디스크에 아직 남아 있습니다. "
     "그 프로그램이 끝나면 실행 중인 서버나 다음 jipsabu 명령이 마저 없앱니다."
 )
+
+
+def still_on_disk(settings: "Settings") -> str:
+    return _IN_POSTGRES if settings.database_url else _BEING_READ
 
 
 @click.group()
@@ -59,4 +68,4 @@ def forget(user: str, as_json: bool) -> None:
         how = "모두 " if is_scrubbed else ""
         click.echo(f"{user} 님의 기억, 대화, 첨부 파일, 문의 내역을 {how}지웠습니다.")
     if not is_scrubbed:
-        click.echo(_IN_POSTGRES if graph.settings.database_url else _BEING_READ, err=True)
+        click.echo(still_on_disk(graph.settings), err=True)

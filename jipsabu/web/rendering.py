@@ -17,6 +17,7 @@ from core.settings import MAX_QUESTION_CHARS, MAX_UPLOAD_BYTES
 from core.wordlists import beside
 from graph.admission import MAX_ATTACHMENTS
 from jipsabu.downloads import BLANK
+from jipsabu.offers import bare, due, step_line
 from jipsabu.web import prose
 from jipsabu.web.failures import explain
 from jipsabu.web.report import render_report
@@ -72,6 +73,9 @@ _templates.filters |= {
     "cell": display.cell,
     "markdown": prose.to_html,
     "amounts": lambda text: prose.with_whole_amounts(escape(text)),
+    "phones": prose.with_phone_links,
+    "due": due,
+    "is_step": lambda line, actions: bare(line) in {bare(step_line(one.date, one.text)) for one in actions},
     "parts": prose.split,
     "report": lambda report: Markup(render_report(report)),
     "numeric_columns": _numeric_columns,

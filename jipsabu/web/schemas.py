@@ -8,6 +8,8 @@ from core.answer import Answer
 from core.evidence import Json
 from core.reasoning import Fact
 from core.sessions import Session
+from housing.case.editing import Entry
+from housing.case.typed import Given
 
 
 class Ask(BaseModel):
@@ -60,6 +62,14 @@ class Upload(BaseModel):
 
 class Memory(BaseModel):
     facts: list[Fact]
+
+
+class CaseFacts(BaseModel):
+    facts: list[Entry]
+
+
+class Correction(BaseModel):
+    value: Given = Field(description="Korean words such as `1억 5천`, or a value in the form of `raw`.")
 
 
 class Problem(BaseModel):

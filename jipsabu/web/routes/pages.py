@@ -10,7 +10,7 @@ from starlette.responses import HTMLResponse
 
 from core import attachments, sessions
 from core.evidence import Evidence, Json
-from housing.case import memory
+from housing.case import editing
 from jipsabu.web import conversations
 from jipsabu.web.failures import not_found
 from jipsabu.web.rendering import page, render
@@ -30,6 +30,10 @@ def _frame(request: Request, site: Site, user: str) -> Json:
     """What the side bar shows."""
     profiles = {name: load_profile(site.settings, name) for name in request.state.access.profiles()}
     return {"profiles": profiles, "sessions": sessions.list_all(site.store, user), "settings": site.settings}
+
+
+def _case(site: Site, user: str) -> Json:
+    return {"facts": editing.entries(site.store, user), "groups": editing.GROUPS}
 
 
 def _file_names(site: Site, user: str, messages: Sequence[Message]) -> dict[str, str]:
@@ -90,8 +94,13 @@ def printable_report(request: Request, session_id: str, answer: answers.OwnAnswe
 
 @router.get("/me")
 def me(request: Request, site: Here, user: User) -> HTMLResponse:
-    kept = {"facts": memory.recall(site.store, user), "uploads": personal.list_uploads(site, user)}
+    kept = {**_case(site, user), "uploads": personal.list_uploads(site, user)}
     return page(request, "me.html", **_frame(request, site, user), **kept)
+
+
+@router.get("/page/case")
+def case_card(request: Request, site: Here, user: User) -> HTMLResponse:
+    return page(request, "case.html", **_case(site, user))
 
 
 @router.get("/page/source")

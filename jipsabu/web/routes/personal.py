@@ -1,4 +1,4 @@
-"""REST: what is kept about a user. Memory and uploads."""
+"""REST: what is kept about a user. Memory, the case and uploads."""
 
 import asyncio
 
@@ -8,10 +8,10 @@ from core import attachments
 from core.attachments import Attachment
 from core.errors import InputError
 from graph.erasure import forget_user
-from housing.case import memory
+from housing.case import editing, memory
 from housing.files.attach import attach
 from jipsabu.web.failures import not_found
-from jipsabu.web.schemas import Memory, Upload
+from jipsabu.web.schemas import CaseFacts, Correction, Memory, Upload
 from jipsabu.web.site import Here, Site, User
 
 router = APIRouter()
@@ -36,6 +36,40 @@ def forget_fact(key: str, site: Here, user: User) -> None:
         raise not_found("그 정보를")
     memory.forget_fact(site.store, user, key)
     _scrub(site)
+
+
+@router.get("/case", tags=["case"])
+def read_case(site: Here, user: User) -> CaseFacts:
+    return CaseFacts(facts=editing.entries(site.store, user))
+
+
+@router.put("/case/{key}", tags=["case"])
+@router.patch("/case/{key}", tags=["case"])
+async def set_fact(key: str, body: Correction, site: Here, user: User) -> editing.Entry:
+    """Correct or add one fact."""
+    await site.turns.settle(user)
+    today = site.settings.now().date()
+    return await asyncio.to_thread(editing.set_fact, site.store, user, key, body.value, today)
+
+
+@router.delete("/case", tags=["case"], status_code=204)
+async def erase_case(site: Here, user: User) -> None:
+    """Erase every fact. Sessions and uploads stay."""
+    await _erase(site, user, None)
+
+
+@router.delete("/case/{key:path}", tags=["case"], status_code=204)
+async def erase_from_case(key: str, site: Here, user: User) -> None:
+    """Erase one fact, or with `now` or `next` one home's facts."""
+    if not await _erase(site, user, key):
+        raise not_found("그 정보를")
+
+
+async def _erase(site: Site, user: str, key: str | None) -> bool:
+    await site.turns.settle(user)
+    if found := await asyncio.to_thread(editing.erase, site.store, user, key):
+        await asyncio.to_thread(_scrub, site)
+    return found
 
 
 @router.post("/uploads", tags=["uploads"], status_code=201)

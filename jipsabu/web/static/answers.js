@@ -56,7 +56,7 @@ function closeQueries() {
 
 onClick("[data-sql]", (button) => {
   opener = button;
-  panel.hidden = false;
+  for (const one of document.querySelectorAll(".panel")) one.hidden = one !== panel;
   listQueries();
   panel.querySelector("[aria-current=true]").scrollIntoView({ block: "nearest" });
   panel.querySelector("[data-close-queries]").focus();

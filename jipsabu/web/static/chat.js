@@ -1,4 +1,4 @@
-// The box to write in, the example questions and 자동실행.
+// The box to write in, the example questions, choices and 자동실행.
 
 import { acceptFiles, hasFiles, takeFiles } from "./attachments.js";
 import { byId, onClick } from "./controls.js";
@@ -32,7 +32,19 @@ function write(text) {
   refresh();
 }
 
-async function send() {
+/** One message at a time. The user's own question ends 자동실행. */
+async function sending(work) {
+  isSending = true;
+  isRunningDaily = false;
+  daily?.remove();
+  complain(null);
+  refresh();
+  await work();
+  isSending = false;
+  refresh();
+}
+
+function send() {
   const question = box.value.trim();
   if (isSending || !(question || hasFiles())) return;
   const length = [...question].length;
@@ -40,13 +52,9 @@ async function send() {
     const [used, most] = [length, Number(form.dataset.maxQuestion)].map((n) => n.toLocaleString());
     return complain(`질문이 너무 깁니다(${used}자). ${most}자 이내로 줄이거나 파일로 첨부해 주세요.`);
   }
-  isSending = true;
-  isRunningDaily = false;
-  daily?.remove();
-  complain(null);
-  refresh();
-  const files = await takeFiles();
-  if (files) {
+  sending(async () => {
+    const files = await takeFiles();
+    if (!files) return;
     if (box.value.trim() === question) write("");
     const problem = await inTurn(() => ask(question, files.ids));
     if (problem) {
@@ -55,9 +63,7 @@ async function send() {
       write([question, box.value].filter(Boolean).join("\n"));
     }
     complain(problem);
-  }
-  isSending = false;
-  refresh();
+  });
 }
 
 form.addEventListener("submit", (event) => {
@@ -76,6 +82,13 @@ box.addEventListener("input", refresh);
 onClick("[data-example]", (button) => {
   write(button.textContent);
   box.focus();
+});
+
+// What is being written, and the files waiting with it, stay in the box.
+onClick("[data-choice]", (button) => {
+  if (isSending) return;
+  if (matchMedia("(pointer: fine)").matches) box.focus({ preventScroll: true });
+  sending(async () => complain(await inTurn(() => ask(button.dataset.choice, []))));
 });
 
 let dailyDone = Number(daily?.dataset.done);

@@ -18,13 +18,13 @@ export function onClick(selector, handle) {
 }
 
 let toastTimer;
-function toast(text) {
+export function toast(text) {
   byId("toast").textContent = text;
   clearTimeout(toastTimer);
   toastTimer = setTimeout(() => byId("toast").replaceChildren(), 2000 + text.length * 80);
 }
 
-function confirmed(question) {
+export function confirmed(question) {
   const dialog = byId("confirm");
   byId("confirm-text").textContent = question;
   dialog.returnValue = "";

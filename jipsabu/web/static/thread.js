@@ -1,6 +1,7 @@
 // The list of messages, kept in step with what the server has stored.
 
 import { activate } from "./answers.js";
+import { refreshCase } from "./case.js";
 import { byId, make } from "./controls.js";
 import { Refusal, base, events, explain, pause } from "./requests.js";
 
@@ -45,6 +46,7 @@ function merge(stored) {
   }
   byId("desk").hidden = !stored.with_a_person;
   count = stored.count;
+  refreshCase();
 }
 
 /** Holds a connection only while a reply is awaited and the tab is in view. */

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from core.answer import Answer
-from jipsabu.web.prose import split, to_html
+from jipsabu.web.prose import split, to_html, with_phone_links
 
 PIECES = [
     *(
@@ -85,3 +85,22 @@ def test_only_what_a_card_repeats_is_dropped():
     assert parts.is_summary and "둘입니다" in parts.lead and parts.notices == ["알림"]
     assert "다른 표" in parts.rest and "상세 설명" in parts.rest and "연결해 드릴까요?" in parts.closing
     assert not [gone for gone in ("계산", "1 + 1", "결과", "민법") if gone in parts.rest]
+
+
+def test_a_helpline_can_be_called_but_a_dial_code_cannot():
+    assert Tags(to_html("[132](tel:132)")).found[1] == ("a", {"href": "tel:132"})
+    assert "href" not in Tags(to_html("[132](tel:*21*132)")).found[1][1]
+    assert with_phone_links("<b> [132](tel:132)") == '&lt;b&gt; <a href="tel:132">132</a>'
+
+
+def test_listed_choices_and_next_steps_are_left_to_their_buttons_and_card():
+    answer = Answer(
+        text="어느 쪽인가요?\n- 갱신\n- 해지\n\n갱신은 한 번입니다.\n\n## 다음에 할 일\n- 문자를 **남기세요**.",
+        status="needs_info",
+        reasoner="embedded",
+        choices=[{"label": label, "message": f"{label} 질문"} for label in ("갱신", "해지")],
+        actions=[{"date": "2027-04-29", "text": "문자를 남기세요."}],
+    )
+    parts = split(answer)
+    assert parts.lists_choices
+    assert (parts.lead.strip(), parts.rest.strip()) == ("<p>어느 쪽인가요?</p>", "<p>갱신은 한 번입니다.</p>")

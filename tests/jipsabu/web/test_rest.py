@@ -79,13 +79,65 @@ def test_two_users_reach_nothing_of_each_others(server):
         assert "관악" not in other.ask("제 정보 뭐 기억하고 있어요?", user_id="mina")["answer"]["text"]
         assert "두 마리" not in other.ask(PETS)["answer"]["text"]
         everything = "".join(
-            other.get(path).text for path in ("/me", "/api/sessions", "/api/memory", "/api/uploads")
+            other.get(path).text
+            for path in ("/me", "/api/sessions", "/api/memory", "/api/case", "/api/uploads")
         )
         assert not [word for word in ("관악", "규약", session) if word in everything]
         assert other.delete("/api/memory").status_code == 204
     assert {mina.get(path).status_code for path in reads} == {200}
     assert "두 마리" in mina.ask(PETS, attachments=[upload])["answer"]["text"]
     assert server.client(OPERATOR).get("/api/operator/collections").json() == {}
+
+
+def test_the_case_is_read_corrected_and_used_in_a_new_session(server):
+    mina = server.client("mina-token")
+    used = {fact["key"]: fact["value"] for fact in mina.ask(DEADLINE)["answer"]["understood"]}
+    kept = {fact["key"]: fact for fact in mina.get("/api/case").json()["facts"]}
+    assert kept["now.lease_end"] == {
+        "key": "now.lease_end",
+        "label": "만기",
+        "value": used["now.lease_end"],
+        "raw": "2027-06-30",
+        "kind": "date",
+        "choices": {},
+        "home": "now",
+        "source": "said",
+        "said_on": "2026-12-25",
+        "on_paper": None,
+    }
+    refused = mina.put("/api/case/now.lease_end", json={"value": "2027년 2월 30일"})
+    assert refused.status_code == 400 and "달력에 없는" in refused.json()["detail"]
+    assert mina.put("/api/case/now.lease_end", json={"value": None}).status_code == 422
+    edited = mina.patch("/api/case/now.lease_end", json={"value": "2027년 9월 15일"}).json()
+    assert (edited["raw"], edited["source"]) == ("2027-09-15", "edited")
+    assert "2027년 7월 1" in mina.ask("갱신 요구는 언제까지 해야 하나요?")["answer"]["text"]
+
+
+def test_only_its_owner_changes_a_case_and_erasing_leaves_no_bytes(server):
+    mina, joon = server.client("mina-token"), server.client("joon-token")
+    names = {"now.landlord_name": "남궁보라", "next.landlord_name": "선우초록", "now.tenant_name": "황보노랑"}
+    for key, name in [("now.landlord_name", "제갈파랑"), *names.items()]:
+        mina.put(f"/api/case/{key}", json={"value": name}).raise_for_status()
+    assert joon.get("/api/case").json() == {"facts": []} and "남궁보라" not in joon.get("/page/case").text
+    assert [joon.delete(f"/api/case{end}").status_code for end in ("/now", "/now.tenant_name", "")] == [
+        404,
+        404,
+        204,
+    ]
+    for foreign in ({"Origin": "https://elsewhere.example"}, {"Sec-Fetch-Site": "cross-site"}):
+        assert mina.put("/api/case/age", json={"value": 30}, headers=foreign).status_code == 403
+        assert mina.delete("/api/case", headers=foreign).status_code == 403
+    assert server.client().get("/api/case").status_code == 401
+
+    def on_disk():
+        return [
+            name for name in ("제갈파랑", *names.values()) if name.encode() in stored_bytes(server.settings)
+        ]
+
+    assert len(on_disk()) == 4
+    for end, left in (("/now.landlord_name", ["선우초록", "황보노랑"]), ("/next", ["황보노랑"]), ("", [])):
+        assert mina.delete(f"/api/case{end}").status_code == 204
+        assert on_disk() == left
 
 
 def test_forgetting_leaves_nothing_on_disk_and_identifiers_never_get_there(server):
@@ -151,7 +203,7 @@ def test_a_failed_turn_is_reported_and_the_session_goes_on(server, monkeypatch):
             def fail(*_, error=error):
                 raise error
 
-            patch.setattr("core.memory.recall", fail)
+            patch.setattr("housing.case.memory.load", fail)
             whole = mina.post("/api/ask", json=body)
             name, last = list(events(mina.post("/api/ask/stream", json=body)))[-1]
         assert (whole.status_code, name, last["status"]) == (status, "error", status)

@@ -19,6 +19,8 @@ def test_a_calculation_card_a_calendar_and_a_letter(server, visit):
     answer = say(page, DEADLINE)
     expect(answer.locator(".calculation")).to_contain_text("2027년 4월 29일")
     expect(answer.locator(".calculation footer")).to_contain_text("제6조의3")
+    expect(answer.get_by_text("이날까지는 보내 두기")).to_have_count(1)
+    expect(answer).not_to_contain_text("**")
     expect(answer.get_by_text("이해한 내용")).to_have_count(1)
     name, file = download(page, answer.get_by_role("link", name="캘린더에 일정 추가"))
     assert name.endswith(".ics") and "DTSTART;VALUE=DATE:20270429" in file.read_text("utf-8")

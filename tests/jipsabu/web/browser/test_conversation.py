@@ -16,7 +16,7 @@ from tests.jipsabu.web.browser.acts import (
     stored,
     text_file,
 )
-from tests.jipsabu.web.serving import ABOUT_ME, FEE, PETS, RULES, Held
+from tests.jipsabu.web.serving import ABOUT_ME, DEADLINE, FEE, PERSON, PETS, RULES, Held
 from tests.scripted import PASS, Failure
 
 
@@ -141,6 +141,47 @@ def test_html_in_a_question_a_name_or_a_document_is_text(server, visit):
         assert page.locator("img:not([src$='logo.svg'])").count() == 0 and page.title() != "1" and fits(page)
 
 
+def test_a_fact_that_an_answer_used_is_corrected_on_the_card(server, visit):
+    page = visit(server, **PHONE)
+    answer = say(page, DEADLINE)
+    expect(answer.locator("time[datetime='2027-04-29']")).to_have_text("2027년 4월 29일(목)")
+    tag = '"><img src=x>'
+    page.request.put("/api/case/next.landlord_name", data={"value": tag})
+    button(answer, "만기 2027년 6월 30일").click()
+    now, row = page.get_by_role("region", name="지금 집"), page.locator("[data-key='now.lease_end']")
+    expect(row).to_be_focused()
+    button(now, "만기 고치기").click()
+    row.get_by_role("textbox").fill("언젠가")
+    page.keyboard.press("Enter")
+    expect(row.get_by_role("alert")).to_contain_text("읽지 못했습니다")
+    row.get_by_role("textbox").fill("9월 15일")
+    page.keyboard.press("Enter")
+    expect(row).to_contain_text(re.compile(r"2027년 9월 15일\s*직접 고침"))
+
+    other = page.get_by_role("region", name="알아보는 집")
+    expect(other.locator("b")).to_have_text(tag)
+    assert fits(page) and other.locator("img").count() == 0
+    button(other, "알아보는 집 내용 지우기").click()
+    confirm(page)
+    expect(other).to_have_count(0)
+    expect(now).to_be_visible()
+    page.keyboard.press("Escape")
+    expect(button(answer, "만기 2027년 6월 30일")).to_be_focused()
+
+
+def test_a_choice_is_sent_with_one_tap_and_a_helpline_is_a_link(serve, visit):
+    page = visit(serve(), **PHONE)
+    choices = say(page, "확정일자가 뭐예요?").locator("[data-choice]")
+    message = choices.first.get_attribute("data-choice")
+    box(page).fill("쓰던 글")
+    choices.first.click()
+    stored(page, 2)
+    expect(page.locator(".bubble").last).to_have_text(message)
+    expect(box(page)).to_have_value("쓰던 글")
+    expect(page.locator(".answer").first.locator(".choices")).to_be_hidden()
+    expect(say(page, PERSON).get_by_role("link", name="1533-8119")).to_have_attribute("href", "tel:15338119")
+
+
 def test_my_information_is_shown_and_erased_on_a_dark_phone(server, visit):
     page = visit(server, **PHONE, color_scheme="dark")
     assert page.evaluate("getComputedStyle(document.body).backgroundColor") == "rgb(20, 23, 28)"
@@ -152,13 +193,14 @@ def test_my_information_is_shown_and_erased_on_a_dark_phone(server, visit):
     page.keyboard.press("Escape")
     expect(button(page, "메뉴 열기")).to_be_focused()
 
-    page.locator(".top").get_by_role("link", name="내 정보").click()
+    button(page.locator(".top"), "내 상황").click()
+    page.locator("#case").get_by_role("link", name="내 정보").click()
+    page.wait_for_url("**/me")
     facts = page.locator("#facts")
     expect(facts).to_contain_text("2억")
     button(page, "예산 지우기").click()
     expect(facts).not_to_contain_text("2억")
     expect(facts).to_contain_text("관악구")
-    page.wait_for_load_state()
     button(page, "모두 지우기").click()
     confirm(page)
     expect(facts).to_contain_text("기억하고 있는 정보가 없습니다")
