@@ -95,7 +95,7 @@ def test_a_helpline_can_be_called_but_a_dial_code_cannot():
 
 def test_listed_choices_and_next_steps_are_left_to_their_buttons_and_card():
     answer = Answer(
-        text="어느 쪽인가요?\n- 갱신\n- 해지\n\n갱신은 한 번입니다.\n\n## 다음에 할 일\n- 문자를 **남기세요**.",
+        text="어느 쪽인가요?\n- 갱신\n- 해지\n\n한 번뿐입니다.\n\n## 다음에 할 일\n- 문자를 **남기세요**.",
         status="needs_info",
         reasoner="embedded",
         choices=[{"label": label, "message": f"{label} 질문"} for label in ("갱신", "해지")],
@@ -103,4 +103,4 @@ def test_listed_choices_and_next_steps_are_left_to_their_buttons_and_card():
     )
     parts = split(answer)
     assert parts.lists_choices
-    assert (parts.lead.strip(), parts.rest.strip()) == ("<p>어느 쪽인가요?</p>", "<p>갱신은 한 번입니다.</p>")
+    assert (parts.lead.strip(), parts.rest.strip()) == ("<p>어느 쪽인가요?</p>", "<p>한 번뿐입니다.</p>")
