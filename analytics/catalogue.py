@@ -31,6 +31,8 @@ class Source(_Entry):
     date: str | None = None
     date_name: str = "날짜"
     precision: Precision = "day"
+    events: list[str] = Field(default_factory=list)
+    """Values that happen on another date, as 퇴사 does. A period is never applied to them."""
     joins: dict[str, str] = Field(default_factory=dict)
     """Other table -> ON clause. Each row here may match at most one row there."""
 

@@ -10,7 +10,7 @@ from typing import Any
 from sqlalchemy import inspect
 from sqlalchemy.exc import SAWarning
 
-from analytics import connection
+from analytics import connection, office_words
 from analytics.catalogue import Catalogue, Dimension, Measure, Precision, Source
 from analytics.dialects import quote
 from analytics.registry import Database
@@ -102,51 +102,6 @@ def _measure(table: str, name: str, sql: str, given: str) -> Measure:
     )
 
 
-def _name_amounts(own: list[Measure], spent: bool) -> list[Measure]:
-    """A ledger's one amount answers 얼마 and is shown unasked. 몇 대 finds the one measure in 대."""
-    rules = beside(__file__)
-    money = [m for m in own if m.column and m.additive and (m.unit.endswith("원") or _is("amount", m.name))]
-    units = Counter(m.unit for m in own)
-    named = []
-    for measure in own:
-        hints, main = list(measure.hints), money == [measure]
-        hints += rules["amount_hints"] + rules["spending_hints"] * spent if main else []
-        if (
-            measure.column
-            and measure.additive
-            and units[measure.unit] == 1
-            and measure.unit in rules["counters"]
-        ):
-            hints.append(rf"몇\s*{measure.unit}")
-        elif measure.column and _is("quantity", measure.name):
-            hints += rules["quantity_hints"]
-        default = measure.default or (main and _is("amount", measure.name))
-        named.append(measure.model_copy(update={"hints": hints, "default": default}))
-    return named
-
-
-def _kinds_of(dimension: Dimension) -> Measure:
-    """고객사 수: how many different ones."""
-    words = [dimension.name, *dimension.words]
-    names = "|".join(re.escape(word.lower()) for word in words)
-    return Measure(
-        name=f"{dimension.name} 수",
-        table=dimension.table,
-        sql=f"COUNT(DISTINCT {dimension.sql})",
-        words=[f"{word} 수" for word in dimension.words],
-        patterns=[f"({names}){beside(__file__)['how_many']}"],
-    )
-
-
-def _synonyms(name: str, relation: Relation) -> list[str]:
-    """Other words for a column, where no other column could be meant."""
-    groups = [g for g in beside(__file__)["synonyms"] if name.removesuffix("명").endswith(tuple(g))]
-    others = [column.removesuffix("명") for column in relation.columns if column != name]
-    return [
-        w for g in groups if not any(other.endswith(tuple(g)) for other in others) for w in g if w != name
-    ]
-
-
 def _joins(table: str, relation: Relation, tables: dict[str, Relation]) -> dict[str, str]:
     """Two keys to one table are left out: nothing says which of them a question means."""
     times = Counter(other for _, other, _ in relation.links)
@@ -208,34 +163,21 @@ def draft(database: Database, tables: dict[str, Relation], units: Units) -> Cata
                     name=f"{table} {name}" if times[name] > 1 else name,
                     table=table,
                     sql=sql,
-                    words=[name] * (times[name] > 1)
-                    + _words(name)
-                    + _synonyms(name, relation)
-                    + ([table, *words] if entity else []),
+                    words=[name] * (times[name] > 1) + _words(name) + ([table, *words] if entity else []),
                     values={v: [] for v in distinct if isinstance(v, str) and len(v) <= 40} if listed else {},
                     entity=entity,
                     numeric=numeric,
                 )
             )
-        own = [measure for measure in measures if measure.table == table]
-        measures[-len(own) :] = _name_amounts(own, _is("spent", " ".join([table, *relation.columns])))
-        taken = {word.replace(" ", "") for m in own for word in (m.name, *m.words)}
-        kinds = [_kinds_of(d) for d in dimensions if d.table == table and not d.numeric and not d.entity]
-        measures += [measure for measure in kinds if measure.name.replace(" ", "") not in taken]
-        # Every row has a 계약일 or a 결제수단, so 계약 and 결제 select none of them.
-        whole = [
-            n for i, n in enumerate(relation.columns) if all(r[i] is not None for r in samples[table].rows)
-        ]
-        stems = (
-            re.fullmatch(beside(__file__)["deed"], n)
-            for n in whole
-            if n not in [d[3] for d in sorted(dates)[1:]]
-        )
-        words = [*words, *(stem[1] for stem in stems if stem), *(d[3] for d in sorted(dates)[:1])]
-        words += [other for word in words for other in beside(__file__)["deeds"].get(word, ())]
+        rows = [dict(zip(relation.columns, row, strict=True)) for row in samples[table].rows]
+        own = [dimension for dimension in dimensions if dimension.table == table]
+        dimensions[len(dimensions) - len(own) :] = own = office_words.for_dimensions(own, rows)
+        figures = [measure for measure in measures if measure.table == table]
+        measures[-len(figures) :] = office_words.for_measures(figures, own, rows)
+        more, events = office_words.for_table([date[3] for date in sorted(dates)], rows)
         when = dict(zip(("date_name", "date", "precision"), min(dates)[3:], strict=True)) if dates else {}
         sources[table] = Source.model_validate(
-            {"words": words, "joins": _joins(table, relation, tables), **when}
+            {"words": [*words, *more], "events": events, "joins": _joins(table, relation, tables), **when}
         )
     return Catalogue(
         title=database.name,

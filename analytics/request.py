@@ -28,7 +28,7 @@ class UnclearError(InputError):
     def __init__(
         self, key: str, *fields: object, options: Iterable[str] = (), at: range | None = None
     ) -> None:
-        self.entry, self.at = beside(__file__)[key], at
+        self.key, self.entry, self.at = key, beside(__file__)[key], at
         self.options: list[str] = list(dict.fromkeys(options))[:8] or self.entry.get("options", [])
         super().__init__(self.entry["text"].format(*fields, options=", ".join(self.options)))
 

@@ -18,7 +18,11 @@ def answer(turn: Turn, readings: Sequence[Reading]) -> ToolResult:
     try:
         return _answer(turn, *understanding.request_of(turn, readings))
     except UnclearError as error:
-        return _asking(readings[0], error)
+        others = [
+            answer(turn, [rival]) for rival in readings[0].rivals if error.key in ("no_data", "other_unit")
+        ]
+        answered = [result for result in others if result.sql]
+        return answered[0] if len(answered) == 1 else _asking(readings[0], error)
 
 
 def _asking(reading: Reading, error: UnclearError) -> ToolResult:

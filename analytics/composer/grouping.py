@@ -168,6 +168,8 @@ def check(sentence: Sentence) -> None:
     units += [cycle.grain for cycle in request.cycles]
     if any(_FINENESS[unit] > _FINENESS[source.precision] for unit in units):
         raise UnclearError("too_fine", source.date_name)
+    if units and (events := [token.text for token in sentence.of("value") if token.text in source.events]):
+        raise UnclearError("other_date", source.date_name, events[0])
     for place in sentence.places("by"):
         if sentence.kind(place - 1) not in ("dimension", "grain", "used", "value", "by", "split"):
             raise UnclearError("group_by_what", options=sentence.dimensions("별"))

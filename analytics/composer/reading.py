@@ -118,7 +118,9 @@ def _default(sentence: Sentence) -> list[Figure]:
     amounts = [Figure(measure=m.name) for m in own if m.default and m.column]
     if sentence.has("sum", "avg", "max", "min") and (amounts or any(m.column and m.additive for m in own)):
         return amounts
-    shaped = sentence.has("by", "share", "top", "trend", "form", "per")
+    shaped = sentence.has("by", "share", "top", "trend", "form", "per") or (
+        amounts and sentence.has("date", "relative")
+    )
     if not shaped and not sentence.has("value", "bound", "spread", "detail", "listing", "latest", *RANKING):
         return []
     usual = [Figure(measure=m.name) for m in own if m.default and not m.column][:1]
@@ -147,9 +149,9 @@ def _aggregated(sentence: Sentence, figures: dict[int, Figure]) -> list[Figure]:
                 raise UnclearError("average_over_what")
             per = f"@{token.name}" if token.kind == "per" else sentence.use(place - 1).name
             changed.setdefault(nearest, []).append(Figure(measure=measure.name, per=per))
-        elif token.kind in ("max", "min") and (not measure.column or sentence.has_bare_group()):
+        elif token.kind in ("max", "min") and (not measure.column or sentence.has_bare_group(measure)):
             # "최고치를 찍은 서버" ranks by the peak, "최고 서버" by the usual figure.
-            if measure.column and token.text.endswith(("값", "치", "피크")):
+            if measure.column and not measure.additive and token.text.endswith(("값", "치", "피크")):
                 changed[nearest] = [Figure(measure=measure.name, how=token.kind)]
             token.kind = "most" if token.kind == "max" else "least"
         elif token.kind == "avg" and sentence.has("per", "each"):

@@ -117,6 +117,14 @@ def settle(tokens: Sequence[Token], catalogue: Catalogue, table: str, last: Requ
         usable = _usable(token, table, reachable)
         if token.kind == "colour" and not (paints := _paints(tokens, place, last)) and not usable:
             raise UnclearError("colour_of_what", token.text)
+        if token.kind == "title":
+            # After a person's name, 대리 is a courtesy. After a team's it would be a condition.
+            if (
+                kind_at(settled, len(settled) - 1) != "value"
+                or "사람" not in catalogue.dimension(settled[-1].name).words
+            ):
+                raise UnclearError("whose_title", token.text)
+            continue
         if token.kind == "now":
             # Only hourly readings have a present; 현재 진행 중인 계약 is about all rows.
             settled += [replace(token, kind="relative")] * (catalogue.tables[table].precision == "hour")

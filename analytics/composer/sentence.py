@@ -66,11 +66,12 @@ class Sentence:
         )
         return self.kind(place + 1) in ("by", "split") or bool(named)
 
-    def has_bare_group(self) -> bool:
+    def has_bare_group(self, measure: Measure) -> bool:
         """Whether there is something to rank: 서버 in 최고 CPU 서버, but not in 서버 최고 CPU."""
         peak = min(self.places("max", "min"), default=0)
+        adds = measure.additive  # 일 매출 최고 is the best day's total.
         bare = [place for place in self.places("dimension", "grain") if not self.is_explicit(place)]
-        return not self.has("bound") and any(place > peak for place in bare)
+        return not self.has("bound") and any(p > peak or (adds and self.kind(p) == "grain") for p in bare)
 
     @property
     def measure(self) -> Measure:

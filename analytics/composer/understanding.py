@@ -29,6 +29,8 @@ class Reading:
     asides: list[str]
     follows: bool = False
     resumed: bool = False
+    rivals: Sequence["Reading"] = ()
+    """Other databases that know every word, in case this one lacks the period or the unit."""
 
     @property
     def unknown(self) -> list[Token]:
@@ -165,9 +167,12 @@ def _best(databases: Sequence[Database], text: str, last: Last | None) -> list[R
         about_data = _is_about_data(reading) or (pointed and (unknown < 2 or reading.has("value")))
         if _continues(reading) and (not unknown or (about_data and not cue("rules", text))):
             return [replace(reading, follows=True)]
-    best = [reading for reading in readings if reading.fit == top and _is_about_data(reading)]
+    whole = [r for r in readings if not r.unknown and r.fit[0] == top[0] and _is_about_data(r)]
+    own = [reading for reading in whole if not reading.database.sample and reading.has("measure")]
+    best = [r for r in readings if r in own or (r.fit == top and _is_about_data(r))]
     best = [reading for reading in best if reading.database.name == current] or best
-    return [reading for reading in best if not reading.database.sample] or best
+    best = [reading for reading in best if not reading.database.sample] or best
+    return [replace(reading, rivals=[r for r in whole if r is not reading]) for reading in best]
 
 
 def _called(database: Database) -> str:

@@ -15,6 +15,11 @@ MAX_COLUMNS = 200
 _UNITS = rf"{'|'.join(cells.WON)}|%|달러|천달러|개|건|명|대|회|점|시간|평|㎡|kg|km|톤"
 _UNIT_CELL = re.compile(rf"[(\[].{{0,8}}[)\]]|-?|{_UNITS}")
 _STATED = re.compile(r"단위\s*[:：]?\s*([^)\]]+)|[(\[]((?:[천만억]|[백천]만)? ?원)[)\]]")
+_MONTH_COLUMN = re.compile(r"(?:(20\d\d)\s?[-./년]\s?|(?=\d+월))(1[0-2]|0?[1-9])월?")
+_TOTAL_COLUMN = re.compile(
+    r"(.*[ 간기]|[총합소누연])? ?계|총?합계?|월?평균|total|[1-4]분기|[상하]반기", re.IGNORECASE
+)
+_SUBJECT = re.compile("매출액?|판매량|판매액|생산량|사용량|예산|비용|지출|급여|재고|인원")
 _NOT_MONEY = re.compile(
     r"수$|수량|개수|인원|[율률]|비중|%|면적|나이|연령|연차|층|시간|기간|등급|순위|재고$|량$"
 )
@@ -158,6 +163,31 @@ def _body(
     return body, remarks
 
 
+def _unpivoted(sheet: Sheet, title: str) -> Sheet:
+    """A column for each month becomes a row for each month, so that periods can be asked for."""
+    months = {i: found for i, name in enumerate(sheet.columns) if (found := _MONTH_COLUMN.fullmatch(name))}
+    figures = {i for i in range(len(sheet.columns)) if all(not isinstance(row[i], str) for row in sheet.rows)}
+    sums = {i for i in figures if _TOTAL_COLUMN.fullmatch(sheet.columns[i])}
+    labels = [i for i in range(len(sheet.columns)) if i not in months and i not in sums]
+    units = {sheet.units.get(sheet.columns[i], "") for i in months}
+    amounts = [i for i in labels if i in figures and not cells.names_a_code(sheet.columns[i])]
+    if len(months) < 3 or amounts or set(months) - figures or len(units) > 1 or "월" in sheet.columns:
+        return sheet
+    years = set(re.findall(r"(20\d\d)\s?년", title))
+    # A fiscal year that runs past December has no one year.
+    in_order = [int(m[2]) for m in months.values()] == sorted(int(m[2]) for m in months.values())
+    year = years.pop() if len(years) == 1 and in_order else None
+    keys = {
+        i: f"{m[1] or year}-{int(m[2]):02}" if m[1] or year else f"{int(m[2])}월" for i, m in months.items()
+    }
+    unit, said = units.pop(), _SUBJECT.search(title)
+    name = said[0] if said and said[0] not in sheet.columns else "금액" if unit in cells.WON else "실적"
+    rows = [(*(row[i] for i in labels), key, row[month]) for row in sheet.rows for month, key in keys.items()]
+    notes = [*sheet.notes, f"달마다 있던 {len(months)}개 열을 ‘월’과 ‘{name}’ 두 열로 바꿨습니다."]
+    notes += [f"‘{sheet.columns[i]}’ 열은 다시 계산할 수 있어 건너뛰었습니다." for i in sorted(sums)]
+    return Sheet([*(sheet.columns[i] for i in labels), "월", name], rows, {name: unit} if unit else {}, notes)
+
+
 def _sheet(file: str, grid: files.Grid) -> Sheet | None:
     lines = [(number, row) for number, row in enumerate(grid.rows, 1) if any(row)]
     if len(lines) < 2:
@@ -199,4 +229,5 @@ def _sheet(file: str, grid: files.Grid) -> Sheet | None:
         if column.note:
             notes.append(f"‘{name}’ 열: {column.note}")
     rows = list(zip(*(column.values for column in columns.values()), strict=True))
-    return Sheet(list(columns), rows, {name: c.unit for name, c in columns.items() if c.unit}, notes)
+    sheet = Sheet(list(columns), rows, {name: c.unit for name, c in columns.items() if c.unit}, notes)
+    return _unpivoted(sheet, " ".join([file, *(cell for _, row in lines[:top] for cell in row)]))

@@ -95,6 +95,34 @@ def test_merged_headers_years_and_amounts():
     assert sheet.rows == [(2026, "가", 10**8, 4, 15), (2026, "나", None, 6, 50)]
 
 
+def test_a_column_for_each_month_becomes_rows():
+    sheet = read("2026년 매출 (단위: 만원),,,,\n지사,1월,2월,3월,합계\n동부,1,2,4,7\n합계,1,2,4,7\n")
+    assert (sheet.columns, sheet.units) == (["지사", "월", "매출"], {"매출": "만원"})
+    assert sheet.rows == [("동부", "2026-01", 1), ("동부", "2026-02", 2), ("동부", "2026-03", 4)]
+
+
+def test_a_roster_and_a_budget_are_not_misread(settings, graph):
+    people = [
+        ("김하나", "과장", "2026-01-05", "퇴사"),
+        ("이두리", "사원", "2020-03-02", "재직"),
+        ("박세찬", "과장", "2021-03-02", "재직"),
+    ]
+    adding.add_rows(
+        settings,
+        "명부",
+        "t",
+        ["성명", "부서", "직급", "입사일", "상태"],
+        [(name, "개발팀", *rest) for name, *rest in people],
+    )
+    assert "**2명**" in talk(graph, "개발팀 과장 몇 명이야")["text"]
+    assert "**3명**" in talk(graph, "개발팀 몇 명이야")["text"]
+    assert "**1명**" in talk(graph, "사원 몇 명이야")["text"]
+    assert talk(graph, "올해 퇴사한 사람 몇 명")["status"] == "needs_info"
+    budget = [("가", 900, 90, 10.0), ("나", 50, 50, 100.0), ("다", 50, 10, 20.0)]
+    adding.add_rows(settings, "사업비", "t", ["과제", "예산액", "집행액", "집행률"], budget)
+    assert "**15%**" in talk(graph, "전체 집행률")["text"]
+
+
 def test_db_add_says_what_it_did_and_the_answer_has_the_unit(graph):
     said = db("add", "지사", str(saved(f"(단위: 만원),,\n지사,항목,금액\n{EAST}{WEST},계,265\n"))).output
     assert "4행, 3열" in said and "건너뛰었습니다: 7행" in said and "만원" in said
@@ -132,6 +160,7 @@ def office(tmp_path_factory):
         ("1억 넘는 계약 지역별 건수", "SELECT count(*) FROM c WHERE amt>1e8 GROUP BY region"),
         ("계약금액 25억 넘는 고객사 몇 곳", "SELECT sum(amt) a FROM c GROUP BY client HAVING a>25e8"),
         ("현재 취소 안 된 계약은 몇 대야", "SELECT sum(qty) FROM c WHERE state<>'취소'"),
+        ("하루 최대 지출", "SELECT sum(amt) a FROM x GROUP BY d ORDER BY a DESC LIMIT 1"),
         ("대전 거래처 몇 곳", "SELECT count(DISTINCT client) FROM c WHERE region='대전'"),
     ],
 )
