@@ -7,7 +7,7 @@ from housing.verdicts.engine import Facts, Outcome, outcome
 def holding_deposit(case: Facts) -> Outcome | None:
     if case.says("refund_term", "refund"):
         return outcome("refund_promised")
-    if case.says("contract_signed", "yes"):
+    if case.says("contract_signed", "yes") or (case.has("down_payment") and not case.has("holding_deposit")):
         return down_payment(case)
     paid = terms.amount(case, "holding_deposit")
     if not (paid or case.has("terms_agreed") or case.has("refund_term")):

@@ -1,7 +1,7 @@
 """Getting the deposit back."""
 
 from housing import deadlines
-from housing.verdicts import terms
+from housing.verdicts import safety, terms
 from housing.verdicts.engine import Facts, Outcome, outcome
 
 
@@ -18,7 +18,14 @@ def not_returned(case: Facts) -> Outcome | None:
     if case.has("lawsuit"):
         return None
     if case.says("has_guarantee", "yes"):
-        return outcome("claim_guarantee")
+        end = terms.last_day(case)
+        return (
+            outcome("claim_guarantee_from", first=safety.first_claim_day(end))
+            if end
+            else outcome("claim_guarantee")
+        )
+    if not case.has("lease_registration") and (rest := part_paid(case)):
+        return rest
     if case.says("lease_registration", "recorded"):
         return outcome("sue_next")
     if case.says("lease_registration", "applied"):
@@ -27,12 +34,12 @@ def not_returned(case: Facts) -> Outcome | None:
         return outcome("left_unprotected")
     if case.says("demand_letter_sent", "yes"):
         return outcome("register_next")
-    return outcome("overdue") if _has_ended(case) else None
+    return outcome("overdue") if terms.has_ended(case) else None
 
 
 def next_tenant(case: Facts) -> Outcome | None:
     if not terms.is_running(case):
-        return outcome("no_excuse") if _has_ended(case) else None
+        return outcome("no_excuse") if terms.has_ended(case) else None
     end, leaves = terms.term_end(case), terms.span_if_known(case, "leave_date")
     if end and leaves and leaves.last < end.first and not case.says("renewed", "implied", "requested"):
         return outcome("may_wait_until_term")
@@ -48,7 +55,7 @@ def moving_first(case: Facts) -> Outcome | None:
         return outcome("wait_for_entry")
     if terms.is_running(case):
         return _first_day(case, "stay_until", "stay_until_end")
-    return outcome("register_then_move") if _has_ended(case) else None
+    return outcome("register_then_move") if terms.has_ended(case) else None
 
 
 def registration(case: Facts) -> Outcome | None:
@@ -60,7 +67,7 @@ def registration(case: Facts) -> Outcome | None:
         return _first_day(case, "apply_from", "apply_after_end")
     if _has_left(case):
         return outcome("left_unprotected")
-    return outcome("may_apply") if _has_ended(case) else None
+    return outcome("may_apply") if terms.has_ended(case) else None
 
 
 def removal(case: Facts) -> Outcome | None:
@@ -84,7 +91,7 @@ def interest(case: Facts) -> Outcome | None:
     left, end = case.day_if_known("leave_date"), terms.last_day(case)
     if left and left >= case.today:
         return outcome("interest_from", start=max(left, end or left) + deadlines.DAY)
-    if not (case.has("moved_out") or _has_ended(case)):
+    if not (case.has("moved_out") or terms.has_ended(case)):
         return None
     if not case.flag("moved_out"):
         return outcome("no_interest_while_living")
@@ -117,9 +124,8 @@ def enforcing(case: Facts) -> Outcome | None:
     return outcome("judgment_first") if case.says("lawsuit", "filed") else None
 
 
-def _has_ended(case: Facts) -> bool:
-    end = terms.last_day(case)
-    return bool(end and end < case.today) or case.says("lease_ended", "yes")
+def suing(case: Facts) -> Outcome | None:
+    return outcome("may_enforce") if case.says("lawsuit", "won") else None
 
 
 def _has_left(case: Facts) -> bool:

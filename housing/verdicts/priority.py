@@ -58,8 +58,10 @@ def address_moved(case: Facts) -> Outcome | None:
 
 
 def move_in_report(case: Facts) -> Outcome | None:
-    if case.says("registered", "yes", "left") or not (moved := case.day_if_known("move_in")):
+    if case.says("registered", "yes", "left"):
         return None
+    if not (moved := case.day_if_known("move_in")):
+        return _unregistered(case)
     due = moved + case.rule(Opposability).report_days * deadlines.DAY
     return outcome("report_by" if case.today <= due else "report_overdue", moved=moved, due=due)
 
@@ -72,7 +74,11 @@ def at_auction(case: Facts) -> Outcome | None:
         is_behind = False
     if is_behind is None and case.says("has_mortgage", "yes"):
         is_behind = case.flag("mortgage_first")
-    return None if is_behind is None else outcome("junior" if is_behind else "senior")
+    return _rank(is_behind)
+
+
+def auction_notice(case: Facts) -> Outcome | None:
+    return dividend_demand(case) or _unregistered(case) or _rank(_is_behind(case))
 
 
 def dividend_demand(case: Facts) -> Outcome | None:
@@ -87,6 +93,10 @@ def dividend_demand(case: Facts) -> Outcome | None:
     return outcome(
         "demand_today" if due == case.today else "demand_by", due=due, days=(due - case.today).days
     )
+
+
+def _rank(is_behind: bool | None) -> Outcome | None:
+    return None if is_behind is None else outcome("junior" if is_behind else "senior")
 
 
 def _unregistered(case: Facts) -> Outcome | None:

@@ -65,8 +65,8 @@ def false_occupation(case: Facts) -> Outcome | None:
     before, after = (one.monthly_rent + rent.converted_rent(one.deposit, rate) for one in (old, new))
     least, gain = before * _LEAST_DAMAGES_MONTHS, (after - before) * terms.LEAST_TERM_MONTHS
     if gain > least:
-        return outcome("owes_gain", sum=gain, rate=rate)
-    return outcome("owes_least", sum=least, rate=rate)
+        return outcome("owes_gain", sum=round(gain, -4), rate=rate)
+    return outcome("owes_least", sum=round(least, -4), rate=rate)
 
 
 def _barred(case: Facts) -> Outcome | None:

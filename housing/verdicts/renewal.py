@@ -67,6 +67,8 @@ def right_left(case: Facts) -> Outcome | None:
         return outcome("used")
     if case.says("renewed", "implied"):
         return outcome("left_after_silence")
+    if case.says("renewal_used", "no") and (found := request(case)) and found.name == "ask_by":
+        return found
     if case.says("renewed", "agreed"):
         return outcome("left_after_agreement")
     return outcome("left") if case.says("renewed", "first") or case.says("renewal_used", "no") else None

@@ -17,6 +17,10 @@ _PARTS = ("deposit", "monthly_rent")
 def at_renewal(case: Facts) -> Outcome | None:
     if (then := terms.landlord_timing(case)) and then.stage == "late":
         return outcome("late", by=then.by)
+    now = terms.timing(case)
+    is_renewing = now.stage != "early" if now else terms.is_short(case) or case.says("renewal_asked", "yes")
+    if not is_renewing and (found := _too_soon(case)):
+        return found
     size = _size(case)
     if size and size.name == "over" and case.says("renewal_used", "yes"):
         return Outcome("over_without_right", size.values)
@@ -24,14 +28,8 @@ def at_renewal(case: Facts) -> Outcome | None:
 
 
 def mid_term(case: Facts) -> Outcome | None:
-    keys = ("last_rise_date", "contract_date", "move_in")
-    since = next((span for key in keys if (span := terms.span_if_known(case, key))), None)
-    if since and case.today < add_months(since.first, _MONTHS_BETWEEN_RISES):
-        if since.exact:
-            return outcome("too_soon_until", free=add_months(since.exact, _MONTHS_BETWEEN_RISES))
-        return outcome("too_soon")
-    if not since and 0 < terms.amount(case, "lived_months") < _MONTHS_BETWEEN_RISES:
-        return outcome("too_soon")
+    if found := _too_soon(case):
+        return found
     size = _size(case)
     return Outcome("over_mid_term", size.values) if size and size.name == "over" else size
 
@@ -60,6 +58,18 @@ def higher_deposit(case: Facts) -> Outcome | None:
     return outcome(
         "rise_behind_mortgage" if case.says("has_mortgage", "yes") else "rise_ranks_anew", rise=rise
     )
+
+
+def _too_soon(case: Facts) -> Outcome | None:
+    keys = ("last_rise_date", "contract_date", "move_in")
+    since = next((span for key in keys if (span := terms.span_if_known(case, key))), None)
+    if since and case.today < add_months(since.first, _MONTHS_BETWEEN_RISES):
+        if since.exact:
+            return outcome("too_soon_until", free=add_months(since.exact, _MONTHS_BETWEEN_RISES))
+        return outcome("too_soon")
+    if not since and 0 < terms.amount(case, "lived_months") < _MONTHS_BETWEEN_RISES:
+        return outcome("too_soon")
+    return None
 
 
 def _size(case: Facts) -> Outcome | None:

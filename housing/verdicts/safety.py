@@ -1,5 +1,6 @@
 """Whether the home is worth the deposit, and the dates of a deposit guarantee."""
 
+from datetime import date
 from decimal import ROUND_HALF_UP, Decimal
 
 from housing import deadlines, guarantee
@@ -78,12 +79,16 @@ def joining(case: Facts) -> Outcome | None:
     return outcome("still_open" if case.today <= soonest else "closed", term=term)
 
 
+def first_claim_day(lease_end: date) -> date:
+    return add_months(lease_end, _CLAIM_AFTER_MONTHS) + deadlines.DAY
+
+
 def claiming(case: Facts) -> Outcome | None:
     if case.says("has_guarantee", "no"):
         return outcome("not_insured")
     if case.says("auction", "yes") or not (end := terms.last_day(case)):
         return None
-    first = add_months(end, _CLAIM_AFTER_MONTHS) + deadlines.DAY
+    first = first_claim_day(end)
     if case.today < first:
         return outcome("claim_from", end=end, first=first, register=end + deadlines.DAY)
     is_recorded = case.says("lease_registration", "recorded")

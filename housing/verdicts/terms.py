@@ -87,15 +87,32 @@ def landlord_timing(case: Facts) -> Timing | None:
 def last_day(case: Facts) -> date | None:
     """The day on which the lease ends, by its term or by the tenant's notice. None if it could be either."""
     end = term_end(case)
-    if case.says("renewed", "implied", "requested") and (notice := case.day_if_known("notice_date")):
-        by_notice = deadlines.end_after_notice(case.rule(Renewal), notice)
-        return by_notice if not end or by_notice > end.last else None
-    return end.exact if end else None
+    if not _gave_notice_after_renewal(case):
+        return end.exact if end else None
+    if not (notice := case.day_if_known("notice_date")):
+        return None
+    by_notice = deadlines.end_after_notice(case.rule(Renewal), notice)
+    when = timing(case, Span(notice, notice))
+    return by_notice if not when or when.stage in ("early", "late") else None
 
 
 def is_running(case: Facts) -> bool:
     """Whether the lease is known not to have ended."""
+    if end := last_day(case):
+        return end >= case.today and not case.says("lease_ended", "yes")
+    return case.says("lease_ended", "no") and not _gave_notice_after_renewal(case)
+
+
+def has_ended(case: Facts) -> bool:
+    """Whether it is known to have. A term that ran out with no notice may have renewed itself."""
+    if case.says("notice_given", "no"):
+        return False
     end = last_day(case)
-    return (
-        end >= case.today and not case.says("lease_ended", "yes") if end else case.says("lease_ended", "no")
-    )
+    if end and end < case.today:
+        return _gave_notice_after_renewal(case) or not case.says("lease_ended", "no")
+    return case.says("lease_ended", "yes")
+
+
+def _gave_notice_after_renewal(case: Facts) -> bool:
+    is_renewed = case.says("renewed", "implied", "requested")
+    return is_renewed and (case.has("notice_date") or case.says("notice_given", "yes"))
