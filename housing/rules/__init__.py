@@ -12,7 +12,7 @@ from pydantic import ValidationError
 
 from core.errors import InputError
 from core.wordlists import read_toml
-from housing.rules import recovery  # noqa: F401  Each declares its tables.
+from housing.rules import recovery, support, taxes  # noqa: F401  Each declares its tables.
 from housing.rules.rows import TABLES, Row
 from korean.dates import format_date
 
