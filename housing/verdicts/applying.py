@@ -23,10 +23,12 @@ def apply(rule: Rule, turn: Turn) -> ToolResult:
     """`data` has the lines by section, the facts that were read, and the one that is still needed."""
     known = {key: one.value for key, one in turn.known.items()}
     decision = decide(rule.logic, known, turn.today, rules.load(turn.settings.home))
-    stated = [key for key in decision.read if known.get(key, UNKNOWN) != UNKNOWN]
+    used = [key for key in decision.read if known.get(key, UNKNOWN) != UNKNOWN]
+    stated = [key for key in used if turn.known[key].source != "derived" and key not in ("role", "deal")]
     lines = _lines(rule, decision, known, stated)
     needs = decision.needs if known.get(decision.needs or "") != UNKNOWN else None
     data = {"lines": lines, "read": decision.read, "needs": needs, "assumed": decision.assumed}
+    data["has_case"] = bool(set(used) - {"role", "deal", "property"})
     result = ToolResult(summary="사안에 맞춰 따질 내용이 없습니다.", data=data, understood=stated)
     if needs:
         result.summary = result.missing = _question(needs, known)

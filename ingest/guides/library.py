@@ -26,7 +26,6 @@ from ingest.guides.matching import Matcher
 
 log = logging.getLogger("jipsabu.guides")
 _HERE = Path(__file__).parent
-_INDEXES = ("index.npz", "parts.npz")
 _RECIPE = [
     *(_HERE / name for name in ("guide.py", "lexicon.py", "lexicon.toml", "matching.py")),
     _HERE.parent / "keywords.py",
@@ -95,7 +94,7 @@ def _read(cache: Path) -> Library | None:
     try:
         with zipfile.ZipFile(cache) as archive:
             parsed = _Parsed.model_validate_json(archive.read("guides.json"))
-            matcher = Matcher.from_bytes(list(parsed.guides.values()), [*map(archive.read, _INDEXES)])
+            matcher = Matcher.from_bytes(list(parsed.guides.values()), archive.read("index.npz"))
     except (OSError, EOFError, KeyError, ValueError, RuntimeError, zipfile.BadZipFile):
         return None
     return Library(parsed.guides, parsed.problems, matcher)
@@ -118,6 +117,5 @@ def _build(settings: Settings, files: list[Path], cache: Path) -> Library:
             stale.unlink()
         with replacing(cache) as scratch, zipfile.ZipFile(scratch, "w") as archive:
             archive.writestr("guides.json", parsed.model_dump_json())
-            for name, saved in zip(_INDEXES, matcher.to_bytes(), strict=True):
-                archive.writestr(name, saved)
+            archive.writestr("index.npz", matcher.to_bytes())
     return Library(parsed.guides, parsed.problems, matcher)

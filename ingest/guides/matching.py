@@ -8,7 +8,7 @@ on unseen wordings (docs/guides.md).
 import io
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Self
@@ -68,23 +68,13 @@ def _bag(guide: Guide) -> dict[str, float]:
         *((text, 1.0) for text in whole),
         (guide.title, _TITLE_WEIGHT),
         (body, _BODY_WEIGHT),
+        *((" ".join([point.answer, *point.follows]), _BODY_WEIGHT) for point in guide.points),
     ]:
         for feature in features(text):
             bag[feature] += weight
     bag |= {_subject(word): 0.5 for word in re.split(r"[,·:()]|[와과] |의 뜻", guide.title)}
     bag |= {_subject(word): 1 / place**0.5 for place, word in enumerate(guide.keywords, 1)}
     return bag | {_subject(ask): 2.0 for ask in guide.asks}
-
-
-def _parts(guide: Guide) -> Iterator[dict[str, float]]:
-    """The summary and each point as a document of its own, so that one twist is not lost among the rest."""
-    general = [" ".join(sections(guide.body)[SUMMARY]), *guide.asks]
-    for texts in (general, *([point.answer, *point.asks] for point in guide.points)):
-        bag: dict[str, float] = defaultdict(float)
-        for text in (guide.title, *texts):
-            for feature in features(_CITATION.sub("", text)):
-                bag[feature] += 1
-        yield bag
 
 
 def _subject(text: str) -> str:
@@ -96,31 +86,19 @@ def _subject(text: str) -> str:
 class Matcher:
     guides: list[Guide]
     index: KeywordIndex
-    parts: KeywordIndex
 
     @classmethod
     def build(cls, guides: list[Guide]) -> Self:
-        bags = [(_bag(guide), [*_parts(guide)]) for guide in guides]
-        whole = KeywordIndex.build((bag for bag, _ in bags), k1=_K1, b=_B)
-        return cls(guides, whole, KeywordIndex.build((bag for _, own in bags for bag in own), k1=_K1, b=_B))
+        return cls(guides, KeywordIndex.build(map(_bag, guides), k1=_K1, b=_B))
 
     @classmethod
-    def from_bytes(cls, guides: list[Guide], saved: Sequence[bytes]) -> Self:
-        return cls(guides, *(KeywordIndex.load(io.BytesIO(one)) for one in saved))
+    def from_bytes(cls, guides: list[Guide], saved: bytes) -> Self:
+        return cls(guides, KeywordIndex.load(io.BytesIO(saved)))
 
-    def to_bytes(self) -> list[bytes]:
-        saved = io.BytesIO(), io.BytesIO()
-        self.index.save(saved[0])
-        self.parts.save(saved[1])
-        return [one.getvalue() for one in saved]
-
-    def best_parts(self, query: str) -> Scores:
-        """For each guide, how much of the query its best-fitting part accounts for."""
-        bag = features(_REQUEST.sub(" ", query))
-        whole = sum(bag[feature] * rarity for feature, rarity in self.parts.idf(bag).items())
-        starts = np.cumsum([0, *(1 + len(guide.points) for guide in self.guides)])[:-1]
-        found: Scores = np.maximum.reduceat(self.parts.scores(bag), starts) / np.float32(whole + _DAMPING)
-        return found
+    def to_bytes(self) -> bytes:
+        saved = io.BytesIO()
+        self.index.save(saved)
+        return saved.getvalue()
 
     def knows(self, word: str) -> bool:
         """Whether one guide has the whole of a word, which is then no proper name."""

@@ -23,9 +23,10 @@ class EmbeddedReasoner:
             return Route(kind="simple", intent=chat["name"])
         if "counsel" in turn.profile.skills and turn.profile.in_english and talk.is_english(turn):
             return Route(kind="simple", intent="english")
-        route = router.route(turn)
+        route = router.route(turn, skills.evidence)
         first = route.asked[0]
-        if first.topic == "talk.person":
+        waits = turn.history[-1:] and turn.history[-1].answer["status"] == "handed_off" and first.leans
+        if first.topic == "talk.person" or (waits and "연락" in turn.question):
             return route.model_copy(
                 update={"kind": "handoff" if turn.profile.hands_over else "decline", "follows": True}
             )
@@ -74,7 +75,11 @@ class EmbeddedReasoner:
         return text
 
     def _own_plan(self, turn: Turn) -> Plan | None:
-        route = turn.route if turn.route and turn.route.asked else router.route(in_hand.routed(turn, None))
+        route = (
+            turn.route
+            if turn.route and turn.route.asked
+            else router.route(in_hand.routed(turn, None), skills.evidence)
+        )
         return _plan(in_hand.routed(turn, route), route)
 
 

@@ -175,7 +175,7 @@ def test_a_pasted_clause(say, question, verdict):
 )
 def test_general_questions_are_left_to_the_guides(turn, question):
     for case in ({}, {"house": {"files": ["a"], "has_lease": False}}):
-        assert house_check.plan(replace(turn, question=question, case=case)) is None
+        assert not house_check.sees(replace(turn, question=question, case=case))
 
 
 def test_a_files_words_stay_text(say):

@@ -1,11 +1,9 @@
 """The replies are built from the providers' documentation. No recording of them was available."""
 
 import json
-from dataclasses import replace
 
 import pytest
 
-from reasoners.embedded.skills import news
 from tests.conftest import asker
 from tests.scripted import PASS, routed
 from tests.services.stand_in import graph_with, stored_bytes
@@ -181,5 +179,5 @@ def test_without_a_provider_it_says_how_to_add_one(ask):
         "오늘 야구 뉴스 알려줘",
     ],
 )
-def test_other_questions_are_left_alone(turn, question):
-    assert news.plan(replace(turn, question=question)) is None
+def test_other_questions_are_left_alone(ask, question):
+    assert "get_news" not in [step.get("tool") for step in ask(question)["steps"]]

@@ -26,7 +26,8 @@ Parts = dict[str, list[str]]
 
 _FITS, _FITS_A_FOLLOW_UP = 0.1, 0.075
 _NEARLY, _CLEARLY = 0.82, 1.35
-"""A second point that fits this nearly is shown too. One this far ahead of the summary precedes a verdict."""
+"""A second point that fits this nearly is shown too. One this far ahead of the summary is what was asked."""
+_CERTAIN = 0.25
 _GLOSSES, _NEXT_QUESTIONS = 4, 3
 _CITATION = re.compile(r"\s?\([^()]*제\d+조[^()]*\)")
 
@@ -40,6 +41,7 @@ class Part:
     """The points that fit, without the summary."""
     wants_summary: bool
     is_clear: bool
+    is_certain: bool = False
 
 
 def part(turn: Turn, asked: Asked, guide: Guide, *, again: bool) -> Part:
@@ -54,7 +56,13 @@ def part(turn: Turn, asked: Asked, guide: Guide, *, again: bool) -> Part:
     is_clear = bool(fitting) and fitting[0].score >= _CLEARLY * general
     if not again and general == found[0].score:
         return Part(guide, ["", *(fit.text for fit in fitting[:1])], True, False)
-    return Part(guide, [fit.text for fit in fitting[:2]], wants_summary, is_clear)
+    return Part(
+        guide,
+        [fit.text for fit in fitting[:2]],
+        wants_summary,
+        is_clear,
+        is_clear and fitting[0].score >= _CERTAIN,
+    )
 
 
 def answer(turn: Turn, asked: Sequence[Asked], seen: Sequence[Observation], *, again: bool) -> Draft | None:
@@ -70,7 +78,7 @@ def answer(turn: Turn, asked: Sequence[Asked], seen: Sequence[Observation], *, a
     told = {said.key for said in turn.route.reading.facts} if turn.route and turn.route.reading else set()
     # A verdict needs a case. A follow-up gets it again only if it changed a fact.
     lines: Parts = rule.get("lines", {})
-    decides = bool(result.understood) and (not again or bool(told & set(rule["read"])))
+    decides = bool(rule.get("has_case")) and (not again or bool(told & set(rule["read"])))
     verdict, branches = (lines.get(name, []) if decides else [] for name in ("verdict", "branches"))
     asks = (
         decides and bool(result.missing) and (first.resumes or not main.is_clear) and bool(branches or again)
@@ -80,15 +88,13 @@ def answer(turn: Turn, asked: Sequence[Asked], seen: Sequence[Observation], *, a
     if not (verdict or asks or any(own) or summary):
         return None
 
-    lead = [line for text in own for line in ([text] if text else [] if verdict else summary)]
-    if verdict:
-        lead = (
-            [*lead[:1], *verdict, *lead[1:]]
-            if main.is_clear and not rule.get("computed")
-            else [*verdict, *lead]
-        )
+    lead = [line for text in own for line in ([text] if text else [] if verdict or asks else summary)]
+    if verdict and not main.is_clear:
+        lead = [*verdict, *lead[: bool(own and own[0])]]
+    elif verdict:
+        lead = [*verdict, *lead[:1]] if rule.get("computed") or not main.is_certain else [*lead[:1], *verdict]
     if asks:
-        lead += [*(f"- {line}" for line in branches), f"**{result.missing}**"]
+        lead = [*(f"- {line}" for line in branches), "", *lead[:1], f"**{result.missing}**"][not branches :]
     lead += [say("shop")] if turn.case.get("property") == "non_housing" and guide.applies_to == "주택" else []
     lead += lines["because"] if verdict or (asks and branches) else []
     rest = [line for line in summary if line not in lead]
@@ -133,7 +139,7 @@ def others(turn: Turn, asked: Sequence[Asked], applied: Json, said: str) -> list
             found, summary = part(turn, one, guide, again=False), sections(guide.body)[SUMMARY]
             verdict = (
                 applied[one.topic].data.get("lines", {}).get("verdict")
-                if applied[one.topic].understood
+                if applied[one.topic].data.get("has_case")
                 else None
             )
             best = found.lines[:1] if found.lines[:1] != [""] and found.lines else verdict or summary[:2]

@@ -23,7 +23,7 @@ from reasoners.embedded.linear import FITTED, Linear
 from reasoners.embedded.reading.features import Message
 from reasoners.embedded.routing.scoring import SIGNS, Router, wording
 
-_SAMPLED_ASKS = 900
+_SAMPLED_ASKS = 350
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,7 @@ class Example:
 
     @property
     def left_out(self) -> bool:
-        return zlib.crc32((self.group or self.text).encode()) % (2 if self.independent else 6) == 0
+        return zlib.crc32((self.group or self.text).encode()) % (4 if self.independent else 12) == 0
 
 
 def examples(library: Library) -> Iterator[Example]:
@@ -113,7 +113,9 @@ def _weights(router: Router, library: Library, rows: Sequence[Example]) -> tuple
         slope = (weight[:, None] * (shares - shares * right / hit[:, None])).astype(np.float32).ravel() @ flat
         return float(-(weight * np.log(hit)).sum() + 0.1 * weights @ weights), slope + 0.2 * weights
 
-    weights = optimize.minimize(loss, np.zeros(len(SIGNS)), jac=True, method="L-BFGS-B").x
+    weights = optimize.minimize(
+        loss, np.zeros(len(SIGNS)), jac=True, method="L-BFGS-B", options={"maxiter": 120}
+    ).x
     line = np.polyfit([x for x, _ in pairs], [y for _, y in pairs], 1)
     fitted = {
         "weights": dict(zip(SIGNS, np.round(weights, 3).tolist(), strict=True)),

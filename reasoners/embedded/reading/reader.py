@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import Any
 
 from core.case import UNKNOWN, Reading, Said
@@ -15,6 +15,7 @@ from reasoners.embedded.reading.features import Message
 from reasoners.embedded.reading.statements import Labelled, Models
 
 _FEW_WORDS = 3
+_CONFIDENT, _CLEAR_LEAD, _ANY = 0.15, 0.45, 9
 _ASKED_FOR, _WANTED = 1.3, 0.55
 """How much less evidence a value needs to be the fact just asked for, or one that the topic uses."""
 
@@ -32,9 +33,11 @@ def read(turn: Turn, message: Message, wanted: Collection[str] = ()) -> Reading:
     _corrections(turn, message, labelled)
     if needs and not reading.questions:
         _prefer(
-            labelled, {needs.key}, 9 if is_fragment(message) and len(labelled) == 1 else _ASKED_FOR, wanted
+            labelled, {needs.key}, _ANY if is_fragment(message) and len(labelled) == 1 else _ASKED_FOR, wanted
         )
-    _prefer(labelled, wanted, 1.5 * _WANTED if is_fragment(message) else _WANTED, wanted)
+    _one_value_each(labelled)
+    alone = is_fragment(message) and len(labelled) == 1 and turn.open is not None
+    _prefer(labelled, wanted, _ASKED_FOR if alone else _WANTED, wanted)
     facts = [
         *statements.values(message, labelled, turn.case),
         *statements.flags(message, models, needs.key if needs else None),
@@ -107,13 +110,26 @@ def _corrections(turn: Turn, message: Message, labelled: list[Labelled]) -> None
                 first.keys = second.keys = held[:1]
 
 
+def _one_value_each(labelled: list[Labelled]) -> None:
+    """Of two values read as one fact, the much weaker takes its next best reading."""
+    for strong, weak in permutations(labelled, 2):
+        alike = all((strong.manner[name] > 0) == (weak.manner[name] > 0) for name in strong.manner)
+        shared = [
+            key for key in weak.keys if key in strong.keys and not (declared()[key].adds or key == "areas")
+        ]
+        if shared and alike and max(strong.scores.values()) - max(weak.scores.values()) > _CLEAR_LEAD:
+            others = {name: score for name, score in weak.scores.items() if shared[0] not in name.split(",")}
+            weak.keys = [key for key in max(others, key=others.__getitem__).split(",") if key in declared()]
+
+
 def _prefer(labelled: list[Labelled], keys: Collection[str], margin: float, settled: Collection[str]) -> None:
     """Give a fact that nothing fills to the value that comes nearest to being it."""
     options = [
         (max(one.scores.values()) - one.scores[key], place, key)
         for place, one in enumerate(labelled)
         for key in keys
-        if key in one.scores and not set(one.keys) & set(settled if margin < 9 else ())
+        if margin >= _ANY or not one.keys or max(one.scores.values()) < _CONFIDENT
+        if key in one.scores and not set(one.keys) & set(settled if margin < _ANY else ())
     ]
     moved: set[int] = set()
     for gap, place, key in sorted(options):

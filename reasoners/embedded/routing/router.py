@@ -1,6 +1,6 @@
 """Turns a message's reading and the topics' scores into a route. Sure: answer. Unsure: offer choices."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,8 +11,7 @@ from housing.case import in_hand
 from housing.case.facts import declared
 from ingest.guides.library import load
 from ingest.guides.matching import is_commercial
-from reasoners.embedded import skills
-from reasoners.embedded.reading import homes, reader
+from reasoners.embedded.reading import homes, naming, reader
 from reasoners.embedded.reading.features import Message
 from reasoners.embedded.routing import topics
 from reasoners.embedded.routing.scoring import Router
@@ -27,19 +26,15 @@ _READS = {"counsel", "calculator", "letters", "about_me", "house_check", "prices
 _SAYS_NOTHING_NEW = ("about_me.tells", "none.", "talk.chat", "talk.not_that", "plan.")
 
 
-def route(turn: Turn) -> Route:
+Evidence = Callable[[Turn], dict[str, float]]
+"""Scores from hard evidence, best first."""
+
+
+def route(turn: Turn, evidence: Evidence) -> Route:
     if _READS.isdisjoint(turn.profile.skills):
-        seen = _evidence(turn)
+        seen = evidence(turn)
         return _route(None, [Asked(question=turn.question, topic=next(iter(seen), None))], seen)
-    return _Routing(turn, Message.of(turn.question, turn.today)).route()
-
-
-def _evidence(turn: Turn) -> dict[str, float]:
-    """Scores from hard evidence, such as a file or a cited article. The profile's order breaks ties."""
-    seen = {
-        name: sees(turn) for name in turn.profile.skills if (sees := getattr(skills.load(name), "sees", None))
-    }
-    return dict(sorted(((name, score) for name, score in seen.items() if score), key=lambda pair: -pair[1]))
+    return _Routing(turn, Message.of(turn.question, turn.today), evidence).route()
 
 
 def _route(reading: Reading | None, asked: list[Asked], scores: Mapping[str, float], **more: object) -> Route:
@@ -60,6 +55,7 @@ def _route(reading: Reading | None, asked: list[Asked], scores: Mapping[str, flo
 class _Routing:
     turn: Turn
     message: Message
+    evidence: Evidence
     router: Router = field(default_factory=Router.shipped)
 
     @cached_property
@@ -86,7 +82,14 @@ class _Routing:
         premises = (
             "상가" if is_commercial(message.text) or (shop and self.router.leans(message) > 0.5) else None
         )
-        return self.router.rank(message, library, self.offered, last, premises)
+        return self.router.rank(
+            message,
+            library,
+            self.offered,
+            last,
+            premises,
+            barred=() if topics.says(message, "writing") else ("letters.",),
+        )
 
     def route(self) -> Route:
         turn, reading = self.turn, reader.read(self.turn, self.message)
@@ -97,8 +100,9 @@ class _Routing:
             or self._resumed(reading, scores)
             or Asked(question=turn.question, topic=self._best(scores, reading), leans=leans)
         )
+        first = self._beside_a_recall(first, reading) or self._next_for_the_case(first) or first
         whole = self._read_for(first, reading)
-        seen = _evidence(in_hand.routed(turn, whole))
+        seen = self.evidence(in_hand.routed(turn, whole))
         rival = 0 if (first.topic or "").startswith(_SAYS_NOTHING_NEW) else scores.get(first.topic or "", 0)
         if seen and max(seen.values()) >= rival:
             first = Asked(question=turn.question, topic=next(iter(seen)), leans=leans or "house" in turn.case)
@@ -120,7 +124,7 @@ class _Routing:
             told = any(declared()[said.key].kind == "money" for said in reading.facts)
             supposed = {} if told else {key: value for key, value in supposed.items() if key not in turn.case}
         if topic == "about_me.erase":
-            reading = skills.load("about_me").erased(turn, self.message, reading)  # type: ignore[attr-defined]
+            reading = naming.erased(turn, self.message, reading)
         found = _route(reading, [asked], {}, supposed=supposed)
         found.asked[0].topic = self._in_figures(topic, found) or asked.topic
         return found
@@ -172,6 +176,19 @@ class _Routing:
             else None
         )
 
+    def _beside_a_recall(self, first: Asked, reading: Reading) -> Asked | None:
+        """When a recall comes with a real question, that question's verdict repeats the facts too."""
+        for question in reading.questions[1:] if first.topic == "about_me.recall" else ():
+            topic, share = next(iter(self.rank(Message.of(question, self.turn.today), self.last).items()))
+            if share > _NEW_SUBJECT and topics.guides_of(topic) and topics.title(self.turn, topic):
+                return Asked(question=question, topic=topic)
+        return None
+
+    def _next_for_the_case(self, first: Asked) -> Asked | None:
+        """이제 뭐 해요? with no topic before it is about whatever the case shows."""
+        topic = topics.from_the_case(self.turn) if first.topic == "plan.next" and not self.last else None
+        return Asked(question=first.question, topic=topic) if topic in self.offered else None
+
     def _best(self, scores: Mapping[str, float], reading: Reading) -> str:
         def pooled(topic: str) -> float:
             kind = topic.partition(".")[0]
@@ -206,7 +223,8 @@ class _Routing:
             self.rank(self.message, self.last).get(CALCULATOR + name, 0) if topic != CALCULATOR + name else 1
         )
         known = anchors & in_hand.routed(self.turn, route).case.keys()
-        if topic == CALCULATOR + name or (brought and likely > 0.03) or (known and likely > 0.08):
+        wants_a_figure = topics.says(self.message, "a_figure") and not self.router.leans(self.message) > 0.8
+        if (brought and likely > 0.03) or (known and (likely > 0.08 or wants_a_figure)) or likely == 1:
             return CALCULATOR + name
         return None
 

@@ -34,14 +34,14 @@ SIGNS = (
         "keywords, root",
         "keywords, if it leans",
     ),
-    *("best part", "best part, root", "best part of the question"),
+    *("wording, if near", "keywords, if near", "calculator, if no figure"),
     *("last", "last, if it leans", "last, by its points", "near", "near, if it leans", "guide, if short"),
     *(f"{family or 'other'}{when}" for family in _FAMILIES for when in ("", ", if it leans")),
 )
 
 
-def questions(message: Message) -> list[str]:
-    return [message.analysis.words(one) for one in message.analysis.sentences if polarity(one).asks]
+def _figures(message: Message) -> int:
+    return sum(mention.kind in ("money", "number", "date", "percent") for mention in message.mentions)
 
 
 def wording(message: Message, *, story: float = _STORY) -> dict[str, float]:
@@ -58,7 +58,7 @@ def wording(message: Message, *, story: float = _STORY) -> dict[str, float]:
         own |= {f"={term}": 2 for term in lexicon.terms(text)}
         for name, value in own.items():
             found[name] = max(found.get(name, 0), value * (1 if is_question or not any(asks) else story))
-    figures = sum(m.kind in ("money", "number", "date", "percent") for m in message.mentions)
+    figures = _figures(message)
     size = round(math.log2(len(message.text) + 1))
     return found | {f"size {size}": 1, f"figures {min(figures, 3)} {size}": 1.5, f"asks {any(asks)}": 1.5}
 
@@ -97,10 +97,6 @@ class Router:
         keywords = np.append(np.minimum(library.matcher.scores(message.text, None, premises=premises), 1), 0)[
             guide_at
         ]
-        parts = [
-            np.append(library.matcher.best_parts(text), 0)[guide_at]
-            for text in (message.text, " ".join(questions(message)) or message.text)
-        ]
         slope, base = self.fitted.get("wording from keywords", (0, -1))
         guessed = np.where(guide_at >= 0, slope * keywords + base, -9)
         whole, asked = (
@@ -113,10 +109,11 @@ class Router:
             near = np.where(fitted_at >= 0, self.near[row][fitted_at], 0) * ~is_last
         if last in library.guides:
             fit = points.fits(library.guides[last], message, self.topics, follows=True)[0].score
+        close = np.sqrt(near + is_last)
         short = (guide_at >= 0) * (3 / (3 + len(message.text) / 4))
         columns = [
             *(whole, asked, whole * leans, keywords, np.sqrt(keywords), keywords * leans),
-            *(parts[0], np.sqrt(parts[0]), parts[1]),
+            *((whole + 1) * close, np.sqrt(keywords) * close, families[0] * (not _figures(message))),
             *(is_last, is_last * leans, is_last * fit, near, near * leans, short),
             *(family * weight for family in families for weight in (1, leans)),
         ]
@@ -129,10 +126,12 @@ class Router:
         offered: Collection[str],
         last: str | None,
         premises: str | None = None,
+        barred: tuple[str, ...] = (),
     ) -> dict[str, float]:
         """The probability of each likely topic among those offered, best first."""
         names, signs = self.signs(message, library, last, premises=premises)
         logits = signs @ np.array([self.fitted["weights"][name] for name in SIGNS], np.float32)
+        logits[[name.startswith(barred) for name in names]] = -np.inf
         shares = np.exp(logits - logits.max())
         shares /= shares.sum()
         ranked: dict[str, float] = {}

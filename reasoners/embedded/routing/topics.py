@@ -7,6 +7,7 @@ from core.reasoning import Turn
 from core.wordlists import beside
 from housing import calculators, verdicts
 from ingest.guides.library import load
+from reasoners.embedded.reading.features import Message
 from reasoners.embedded.routing.scoring import Router
 from tools import registry
 
@@ -62,6 +63,21 @@ def title(turn: Turn, topic: str) -> str | None:
     shelf = load(turn.settings).guides
     guide = next((shelf[name] for name in guides_of(topic) if name in shelf), None)
     return guide.title if guide else beside(__file__)["titles"].get(topic)
+
+
+def says(message: Message, kind: str) -> bool:
+    return any(token.form in beside(__file__)["words"][kind] for token in message.tokens)
+
+
+def from_the_case(turn: Turn) -> str | None:
+    signs = beside(__file__)["troubles"]
+    return next((topic for key, value, topic in signs if turn.case.get(key) == value), None)
+
+
+def stand_in(topic: str) -> str | None:
+    """The guide that explains a paper which cannot be drafted."""
+    found: str | None = beside(__file__)["stand_ins"].get(topic)
+    return found
 
 
 def home_of(topic: str) -> Home | None:

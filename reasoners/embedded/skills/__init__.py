@@ -25,3 +25,9 @@ def load(name: str) -> Skill:
     if not name.isidentifier() or importlib.util.find_spec(module) is None:
         raise SetupError(f"There is no skill named {name!r}. Correct the profile's `skills` list.")
     return cast(Skill, importlib.import_module(module))
+
+
+def evidence(turn: Turn) -> dict[str, float]:
+    """Scores from hard evidence, such as a file or a cited article. The profile's order breaks ties."""
+    seen = {name: sees(turn) for name in turn.profile.skills if (sees := getattr(load(name), "sees", None))}
+    return dict(sorted(((name, score) for name, score in seen.items() if score), key=lambda pair: -pair[1]))

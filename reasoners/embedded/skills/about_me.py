@@ -1,17 +1,14 @@
 """Says what is remembered, acknowledges what was told, and forgets what it is asked to."""
 
-import re
 from collections.abc import Sequence
 
-from core.case import Home, Reading, Said
+from core.case import Said
 from core.evidence import Evidence
 from core.markdown import escape
 from core.reasoning import Draft, Fact, Observation, Plan, ToolCall, Turn
 from core.wordlists import beside
 from housing.case import earlier
-from housing.case.facts import of_slot
-from housing.case.merging import current
-from reasoners.embedded.reading.features import Message
+from reasoners.embedded.reading.naming import names
 
 _MOST_FACTS = 16
 
@@ -22,31 +19,6 @@ def plan(turn: Turn) -> Plan | None:
     calls = [ToolCall(tool="get_user_summary")] if "get_user_summary" in turn.profile.tools else []
     return Plan(
         refine_question=turn.question, intention=topic.partition(".")[2], tool_plan=calls, follows=True
-    )
-
-
-def erased(turn: Turn, message: Message, reading: Reading) -> Reading:
-    """The facts that a request to forget names, by their label or their value."""
-    places = [mention.value for mention in message.mentions if mention.kind == "place"]
-    facts = []
-    for slot, kept in current(turn.kept).items():
-        fact = of_slot(slot)
-        if fact is None:
-            continue
-        home: Home = "next" if slot.startswith("next.") else "now"
-        if named := [place for place in places if place in str(kept.value)]:
-            facts += [
-                Said(key=fact.key, value=p if fact.key == "areas" else None, mode="denied", home=home)
-                for p in named
-            ]
-        elif _names(message.text, fact.key, fact.label) and not places:
-            facts.append(Said(key=fact.key, value=None, mode="denied", home=home))
-    return reading.model_copy(update={"facts": facts, "moves": ["erases"]})
-
-
-def _names(text: str, key: str, label: str) -> bool:
-    return label.replace(" ", "") in text.replace(" ", "") or bool(
-        re.search(beside(__file__)["names"].get(key, "$^"), text)
     )
 
 
@@ -72,4 +44,4 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
 
 def _is_meant(turn: Turn, fact: Fact, told: Sequence[Said]) -> bool:
     key = earlier.MEMORY_KEYS.get(fact.key, fact.key.rpartition(".")[2])
-    return any(said.key == key for said in told) or _names(turn.question, key, fact.label)
+    return any(said.key == key for said in told) or names(turn.question, key, fact.label)

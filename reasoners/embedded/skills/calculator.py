@@ -17,7 +17,7 @@ from reasoners.embedded.routing.topics import CALCULATOR
 from reasoners.embedded.skills.counsel import further_calls
 from reasoners.embedded.worksheets import refusal, sections
 
-_FIGURES = ("money", "number", "percent", "area", "months")
+_FIGURES = ("money", "number", "percent", "area", "months", "date")
 
 
 def plan(turn: Turn) -> Plan:

@@ -62,7 +62,7 @@ def _asked(turn: Turn) -> list[Asked]:
             best = next(
                 (name for name, share in turn.route.scores.items() if name in shelf and share > 0.1), None
             )
-            topic = best or "none.unknown"
+            topic = topics.stand_in(topic or "") or best or "none.unknown"
         found.append(one.model_copy(update={"topic": topic}))
     return found
 
@@ -108,6 +108,9 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
         is_last = turn.history[-1:] and turn.history[-1].plan.get("topic") == topic
         again = bool(topic == _last_guide(turn) and asked[0].leans and (is_last or not asked[0].resumes))
         if draft := from_guide.answer(turn, asked, seen, again=again):
+            if turn.route and (turn.route.asked[0].topic or "").startswith("letters."):
+                draft.text = draft.text.replace("\n", f"\n{say('no_form')}\n", 1)
+                draft.status = "unverified"
             return _with_passage(draft, quotes, words)
         return _unknown(
             turn, "in_guide", from_guide.next_questions(guide, "".join(p.text for p in turn.history))

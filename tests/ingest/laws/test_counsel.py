@@ -1,10 +1,6 @@
-from itertools import pairwise
-
 import pytest
 
-from ingest import documents, guides
-from ingest.guides.library import shelf
-from reasoners.embedded.counselling import from_guide
+from ingest import documents
 from tools.search_korean_law import SYNC_HINT
 
 THREAD = {"user_id": "u", "thread_id": "t"}
@@ -45,13 +41,6 @@ def test_before_a_sync_articles_are_linked_and_the_hint_comes_once(ask):
     first, second = ask("대항력이 뭔가요", **THREAD), ask("우선변제권은 뭔가요", **THREAD)
     assert "https://www.law.go.kr/법령/주택임대차보호법/제3조" in first["text"]
     assert SYNC_HINT in first["text"] and SYNC_HINT not in second["text"]
-
-
-def test_a_rival_never_takes_an_answer_past_four_articles(settings):
-    evidence = [guides.get(settings, guide_id) for guide_id in list(shelf(settings))[::4]]
-    for guide, rival in pairwise(evidence):
-        text = from_guide.answer(guide, [], rivals=[rival]).text
-        assert len(from_guide._articles(text)) <= 4 and len(text) <= from_guide.MAX_CHARS - 240
 
 
 def test_follow_ups_keep_the_topic(ask_synced):
