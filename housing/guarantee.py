@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from housing.rules import Rules, load
 from housing.rules.rows import Guarantee
-from korean.money import format_percent, format_won
+from housing.rules.support import GuaranteeFee
+from korean.money import format_percent, format_won, round_won
 
 
 class Test(NamedTuple):
@@ -88,16 +89,29 @@ def deadline(start: date, end: date) -> date:
     return start + timedelta(days=((end - start).days + 1) // 2 - 1)
 
 
+def fee_rates(row: GuaranteeFee, deposit: int, *, apartment: bool) -> tuple[Decimal, ...]:
+    """A year's rates, from the lowest debt ratio to the highest."""
+    band = next((band for band in row.bands if band.up_to is None or deposit <= band.up_to), row.bands[-1])
+    return band.apartment if apartment else band.other
+
+
+def fee_rate(row: GuaranteeFee, deposit: int, debt_ratio_percent: Decimal, *, apartment: bool) -> Decimal:
+    """The debt ratio is the deposit and the senior claims over 주택가액."""
+    step = sum(debt_ratio_percent > edge for edge in row.debt_ratios)
+    return fee_rates(row, deposit, apartment=apartment)[step]
+
+
 def fee(
-    row: Guarantee, deposit: int, debt_ratio_percent: Decimal, days: int, *, surcharged: bool = False
-) -> int | None:
-    """The fee for a home that is not a flat, or None outside the one band whose rates are known."""
-    if not row.fee_band[0] < deposit <= row.fee_band[1]:
-        return None
-    rate = next((rate for up_to, rate in row.fee_by_debt_ratio if debt_ratio_percent <= up_to), None)
-    if rate is None:
-        return None
-    return int(deposit * rate * days * (100 + (row.fee_surcharge_percent if surcharged else 0)) / 3_650_000)
+    row: GuaranteeFee,
+    deposit: int,
+    percent: Decimal,
+    days: int,
+    *,
+    surcharged: bool = False,
+    discount: Decimal = Decimal(0),
+) -> int:
+    share = (100 + (row.surcharge_percent if surcharged else 0)) * (100 - discount)
+    return round_won(deposit * percent * days * share / 365_000_000)
 
 
 def _share(amount: int | None, percent: Decimal) -> int | None:

@@ -177,9 +177,6 @@ class Guarantee(Row):
     senior_with_deposits_percent: Percent
     capital_limit: Won
     other_limit: Won
-    fee_band: tuple[Won, Won]
-    fee_by_debt_ratio: list[tuple[Percent, Percent]]
-    fee_surcharge_percent: Percent
 
 
 class VictimMinimum(Row):

@@ -7,6 +7,7 @@ from housing import guarantee
 from housing.calculators.fields import Day, Facts, Place, Property, Won, meaning
 from housing.calculators.sheet import Sheet, calculator
 from housing.rules.rows import Guarantee
+from housing.rules.support import GuaranteeFee
 
 _TWO_YEARS = 730
 
@@ -68,11 +69,12 @@ def calc_guarantee(args: GuaranteeArgs, sheet: Sheet) -> None:
         if not found.from_official_price and args.property not in ("apartment", "officetel"):
             sheet.say("market_assumed")
         _report_tests(sheet, found, args.deposit)
-        if args.deposit and found.eligible and args.property not in (None, "apartment"):
-            ratio = Decimal(100 * (args.deposit + ahead)) / found.house_price
-            if fee := guarantee.fee(row, args.deposit, ratio, _TWO_YEARS, surcharged=2 * ahead > found.cover):
-                sheet.found(fee_two_years=fee)
-                sheet.say("fee")
+        if args.deposit and found.eligible and args.property:
+            fees, ratio = sheet.rule(GuaranteeFee), Decimal(100 * (args.deposit + ahead)) / found.cover
+            percent = guarantee.fee_rate(fees, args.deposit, ratio, apartment=args.property == "apartment")
+            fee = guarantee.fee(fees, args.deposit, percent, _TWO_YEARS, surcharged=2 * ahead > found.cover)
+            sheet.found(fee_two_years=fee)
+            sheet.say("fee")
     sheet.found(min_official_price=found.min_official_price, deadline=deadline)
     if deadline:
         sheet.event(deadline, "last_day")

@@ -6,7 +6,8 @@ from datetime import date
 from decimal import Decimal
 
 from housing import deadlines, guarantee, rules
-from housing.rules.rows import Guarantee, ReportFine
+from housing.rules.rows import ReportFine
+from housing.rules.support import GuaranteeFee
 from korean.dates import add_months
 from tools import registry
 
@@ -60,7 +61,9 @@ def results(topic, given, turn):
         }
     if topic == "hug" and "days" in given:
         ratio = Decimal(given["debt_ratio_up_to_pct"])
-        return {"fee": guarantee.fee(book.on(Guarantee, TODAY), given["deposit"], ratio, given["days"])}
+        row = book.on(GuaranteeFee, TODAY)
+        percent = guarantee.fee_rate(row, given["deposit"], ratio, apartment=False)
+        return {"fee": guarantee.fee(row, given["deposit"], percent, given["days"])}
     if topic == "hug":
         return asdict(guarantee.assess(today=TODAY, **given))
     name, args = arguments(topic, given)
