@@ -9,7 +9,7 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 import httpx
@@ -17,7 +17,7 @@ import httpx
 from core.evidence import Json
 from core.files import read_text
 from reasoners.model import wire
-from tests.scripted import calls, completion, step_of
+from tests.scripted import Server, calls, completion, step_of
 
 Backend = Callable[[int, str, Json], tuple[int, Json]]
 """From a request's number, path and body to the reply's status and body."""
@@ -114,7 +114,7 @@ class Relay:
             def log_message(self, *_: object) -> None:
                 pass
 
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self._server = Server(("127.0.0.1", 0), Handler)
         threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
 
     def url(self, conversation: str) -> str:

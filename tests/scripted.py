@@ -54,6 +54,10 @@ def step_of(body):
     return next((name for start, name in STEPS.items() if str(system).startswith(start)), "compose")
 
 
+class Server(ThreadingHTTPServer):
+    request_queue_size = 128  # Many turns may connect at the same moment.
+
+
 class ScriptedModel:
     def __init__(self):
         self.queues = defaultdict(deque)
@@ -80,7 +84,7 @@ class ScriptedModel:
             def log_message(self, *_):
                 pass
 
-        self.server = ThreadingHTTPServer(("127.0.0.1", 0), Handler)
+        self.server = Server(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server.server_port}/v1"
         threading.Thread(target=self.server.serve_forever, args=(0.01,), daemon=True).start()
 

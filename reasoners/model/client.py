@@ -46,6 +46,8 @@ def _loop() -> asyncio.AbstractEventLoop:
 class Client:
     def __init__(self, settings: Settings, model: str) -> None:
         self._seconds, self._resting_until = settings.model_timeout, 0.0
+        # Taken once, since the connections below belong to one loop.
+        self._loop = _loop()
         chat = ChatOpenAI(
             model=model,
             # Local servers take any key, but the client insists on one.
@@ -135,7 +137,7 @@ class Client:
         usage.calls += 1
         call = self._chats[self.endpoint.responses].ainvoke(list(messages), **options)
         # An empty context keeps the call, and so the draft, out of the graph's streams and events.
-        running = contextvars.Context().run(asyncio.run_coroutine_threadsafe, call, _loop())
+        running = contextvars.Context().run(asyncio.run_coroutine_threadsafe, call, self._loop)
         try:
             reply = running.result(max(deadline - time.monotonic(), 0))
         except (TimeoutError, openai.APITimeoutError):
