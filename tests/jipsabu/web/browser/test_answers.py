@@ -66,13 +66,13 @@ def test_the_daily_run_its_charts_and_its_queries(server, visit):
     expect(button(page, "자동실행")).to_have_count(0)
 
 
-def test_a_table_of_awkward_cells_is_text_on_the_page_and_in_the_csv(settings, server, visit, tmp_path):
+def test_a_table_of_awkward_cells_is_text_on_the_page_and_in_the_csv(settings, serve, visit, tmp_path):
     file = tmp_path / "shop.sqlite"
     with closing(sqlite3.connect(file)) as connection, connection:
         connection.execute("CREATE TABLE 판매 (지점 TEXT, 수량 INTEGER)")
         connection.executemany("INSERT INTO 판매 VALUES (?, ?)", [("=1+1", 1200), ("<b>강남</b>", 5)] * 2)
     add(settings, "shop", str(file))
-    page = visit(server, "/?profile=analyst", **PHONE)
+    page = visit(serve(visitor_databases="shop"), "/?profile=analyst", **PHONE)
     answer = say(page, "지점별 수량을 막대그래프로 보여줘")
     expect(answer.locator("td")).to_have_text(["=1+1", "2,400", "<b>강남</b>", "10"])
     expect(answer.locator(".chart svg")).to_contain_text("<b>강남</b>")
