@@ -5,7 +5,7 @@ import sys
 from pathlib import Path
 
 _SELF_CONTAINED = (
-    *("speed", "model_path", "growth_documents", "load", "kills", "fuzz"),
+    *("speed", "model_path", "growth_documents", "load", "kills", "scale", "fuzz"),
     *("counsel", "falsified", "autorag", "attachments", "numbers", "house", "analyst", "support"),
 )
 
