@@ -42,7 +42,9 @@ def periods(
     rules: Rules | None = None,
 ) -> list[Period]:
     """`served` is the day that the 소장 or 지급명령 arrived, and `percent` an agreed or commercial rate."""
-    row = (rules or load()).on(LateInterest, paid)
+    rules = rules or load()
+    # Only the rate after service has changed, so only service before the first row cannot be computed.
+    row = rules.on(LateInterest, served or max(paid, rules.rows(LateInterest)[0].start))
     before = row.civil_percent if percent is None else percent
     switch = min(max(served or paid, due), paid)
     spans = ((due, switch, before), (switch, paid, max(before, row.after_service_percent)))

@@ -5,11 +5,13 @@ import subprocess
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from dataclasses import dataclass
+from datetime import timedelta
 from urllib.parse import urlsplit
 
 from core.errors import JipsabuError, SetupError
 from core.settings import Settings
 
+_SOON = timedelta(days=60)
 _SERVICES = {
     "국가법령정보 API": ("law_api_key",),
     "뉴스": ("naver_hub_key", "naver_client_secret", "newsapi_key", "news_rss_url"),
@@ -125,6 +127,10 @@ def _guides(settings: Settings) -> Iterator[tuple[bool, str]]:
     library = load(settings)
     yield True, f"{len(library.guides)}건"
     yield from ((False, problem) for problem in library.problems)
+    soon = settings.now().date() + _SOON
+    dated = {guide.id: days[0] for guide in library.guides.values() if (days := guide.last_days)}
+    if ending := [f"{name}({day})" for name, day in dated.items() if day <= soon]:
+        yield False, f"적힌 기한이 지났거나 {_SOON.days}일 안에 끝나는 안내: {', '.join(ending)}"
 
 
 def _documents(settings: Settings) -> Iterator[tuple[bool, str]]:
@@ -140,8 +146,14 @@ def _documents(settings: Settings) -> Iterator[tuple[bool, str]]:
 def _rules(settings: Settings) -> Iterator[tuple[bool, str]]:
     from housing import rules
 
-    rules.load(settings.home)
-    yield True, "규칙 표가 빠짐없이 읽힙니다."
+    book, today = rules.load(settings.home), settings.now().date()
+    problems = book.problems()
+    yield from ((False, f"쓰지 않는 규칙이 있습니다. {problem}") for problem in problems)
+    if not problems:
+        yield True, "규칙 표가 빠짐없이 읽힙니다."
+    for row in book.ending(today, today + _SOON):
+        state = "기한이 지났습니다" if row.lapsed(today) else "곧 기한이 끝납니다"
+        yield False, f"{row.title}: {state}({row.until}까지). rules 폴더에 새 [[{row.table}]] 행을 넣으세요."
 
 
 def _databases(settings: Settings) -> Iterator[tuple[bool, str]]:

@@ -2,7 +2,7 @@
 
 import logging
 from collections import defaultdict
-from datetime import date
+from datetime import date, timedelta
 from decimal import Decimal
 from functools import cache, lru_cache
 from pathlib import Path
@@ -55,6 +55,17 @@ class Rules:
                 f"{kind.title} 자료는 {format_date(rows[0].start)}부터만 있어 계산할 수 없습니다."
             )
         return [row for row in rows if row.start <= day][-1]
+
+    def ending(self, today: date, by: date) -> list[Row]:
+        """The rows in force that hold no later than `by`, with no row to follow them in time."""
+        rows = (self.on(kind, today) for kind in TABLES.values() if self.rows(kind)[0].start <= today)
+        return [
+            row
+            for row in rows
+            if row.until
+            and row.until <= by
+            and self.on(type(row), max(today, row.until + timedelta(1))) is row
+        ]
 
     def problems(self, *kinds: type[Row]) -> list[str]:
         """Why added rows of these tables, by default of all, were left out."""

@@ -7,6 +7,7 @@ from core.settings import Settings
 from ingest.guides.guide import Guide, is_guide
 from ingest.laws.lookup import cite, cite_ruling, has_changed
 from ingest.laws.store import status
+from korean.dates import format_date
 
 __all__ = ["citing", "get", "is_guide", "law_status", "outdated", "search"]
 
@@ -94,6 +95,12 @@ def _evidence(settings: Settings, guide: Guide, score: float = 0.0) -> Evidence:
             0,
             f"이 안내를 작성한 뒤 근거 조문({', '.join(changed)})이 바뀌었습니다. "
             "안내가 현행 법령과 다를 수 있으니 원문을 꼭 확인해 주세요.",
+        )
+    if passed := [day for day in guide.last_days if day < settings.now().date()]:
+        warnings.insert(
+            0,
+            f"이 안내에 나오는 기한({', '.join(map(format_date, passed))})이 지났습니다. "
+            "연장되었는지 확인하지 못했으니 최신 기준을 확인해 주세요.",
         )
     return Evidence(
         kind="guide",

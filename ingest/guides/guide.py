@@ -1,6 +1,7 @@
 """One guide: a Markdown file whose front matter names its articles and the ways people ask for it."""
 
 import re
+from contextlib import suppress
 from datetime import date
 from typing import Literal
 
@@ -10,6 +11,7 @@ from ingest.laws.citations import find_citations
 
 MAX_ARTICLES = 4
 SUMMARY, POINTS = "핵심 요약", "이런 경우에는"
+_UNTIL = re.compile(r"(20\d\d)년 (\d\d?)월 (\d\d?)일까지")
 _MARK = re.compile(r"\ufeff?---[ \t]*\r?\n(?:(?!---).*\n)*?asks:")
 
 
@@ -48,6 +50,15 @@ class Guide(BaseModel):
         """All that it says: the body, then its points' answers."""
         answers = "".join(f"\n- {point.answer}" for point in self.points)
         return f"{self.body}\n\n## {POINTS}{answers}" if answers else self.body
+
+    @property
+    def last_days(self) -> list[date]:
+        """The days until which it says that something holds, if they were still ahead when it was checked."""
+        days = set()
+        for found in _UNTIL.findall(self.text):
+            with suppress(ValueError):
+                days.add(date(*map(int, found)))
+        return sorted(day for day in days if day >= self.as_of)
 
     @property
     def openings(self) -> list[str]:

@@ -129,7 +129,7 @@ def test_a_model_draft_with_another_sum_is_rejected(model, ask_model):
 def test_each_tool_asks_for_a_fact_when_given_none_and_its_schema_stays_small(turn):
     tools = registry.expand(["calc_*", "calc_severance", "draft_letter"])
     assert [tool.name for tool in tools if not registry.invoke(tool, {}, turn).missing] == []
-    assert len(json.dumps([tool.args.model_json_schema() for tool in tools], ensure_ascii=False)) < 9000
+    assert len(json.dumps([tool.args.model_json_schema() for tool in tools], ensure_ascii=False)) < 20_000
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,23 @@
 from dataclasses import replace
 from datetime import date, timedelta
 from decimal import Decimal
+from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from housing import calculators, court_fees, deadlines, guarantee, home_taxes, late_interest, leaving, public_loans, rules
+from housing import (
+    calculators,
+    court_fees,
+    deadlines,
+    guarantee,
+    home_taxes,
+    late_interest,
+    leaving,
+    public_loans,
+    rules,
+)
 from housing.public_loans import Applicant
 from housing.rules.recovery import CourtStamp
 from housing.rules.rows import Renewal
@@ -56,14 +67,21 @@ def test_a_small_claim_ends_at_its_limit():
 @pytest.mark.parametrize("kind", [GiftTax, CapitalGains])
 def test_only_the_part_above_a_tax_edge_pays_the_higher_rate(kind):
     brackets = row(kind).brackets
-    for below, above in zip(brackets, brackets[1:], strict=False):
+    for below, above in pairwise(brackets):
         before, at, after = (home_taxes.progressive(brackets, above.lower + d) for d in (-100, 0, 100))
         assert (at - before, after - at) == (below.percent, above.percent)
 
 
 @pytest.mark.parametrize(
     ("deposit", "ratio", "percent"),
-    [(EOK, 70, "0.097"), (EOK + 1, 70, "0.102"), (2 * EOK, "70.01", "0.124"), (2 * EOK + 1, 80, "0.131"), (5 * EOK, "80.01", "0.154"), (5 * EOK + 1, 100, "0.164")],
+    [
+        (EOK, 70, "0.097"),
+        (EOK + 1, 70, "0.102"),
+        (2 * EOK, "70.01", "0.124"),
+        (2 * EOK + 1, 80, "0.131"),
+        (5 * EOK, "80.01", "0.154"),
+        (5 * EOK + 1, 100, "0.164"),
+    ],
 )
 def test_a_guarantee_band_includes_its_top(deposit, ratio, percent):
     assert guarantee.fee_rate(row(GuaranteeFee), deposit, Decimal(ratio), apartment=True) == Decimal(percent)
@@ -96,7 +114,13 @@ def test_each_late_day_is_counted_once_wherever_service_falls(due, late, served)
 RENTER = {"deposit": 2 * EOK, "region": "서울"}
 BUYER = {"loan_product": "didimdol", "price": 3 * EOK, "region": "대전", "first_home": "no", "married": "no"}
 BOGEUM = {"loan_product": "bogeumjari", "price": 5 * EOK, "region": "서울", "first_home": "no"}
-SELLER = {"price": 4 * EOK, "sale_price": 5 * EOK, "homes_owned": 1, "lived_months": 0, "bought_regulated": "no"}
+SELLER = {
+    "price": 4 * EOK,
+    "sale_price": 5 * EOK,
+    "homes_owned": 1,
+    "lived_months": 0,
+    "bought_regulated": "no",
+}
 AUCTION = {"deposit": 2 * EOK, "auction_price": 3 * EOK, "senior_claims": 2 * EOK, "auction_costs": 500 * MAN}
 DATED = {**AUCTION, "resident_report": "2024-03-02", "fixed_date": "2024-03-02"}
 SUPPLY = {"supply_type": "newlywed", "public_supply": "no", "dual_income": "no"}
@@ -114,7 +138,12 @@ SUPPLY = {"supply_type": "newlywed", "public_supply": "no", "dual_income": "no"}
         ("public_loan", {**RENTER, "age": 30, "owns_home": "yes"}, "max_loan", 0),
         ("public_loan", {**RENTER, "age": 30, "annual_income": 4_000 * MAN}, "rate_pct", 2.5),
         ("public_loan", {**RENTER, "age": 30, "annual_income": 4_000 * MAN + 1}, "rate_pct", 2.9),
-        ("public_loan", {**RENTER, "age": 30, "move_in": "2027-01-20", "resident_report": "2027-01-15"}, "deadline", "2027-04-15"),
+        (
+            "public_loan",
+            {**RENTER, "age": 30, "move_in": "2027-01-20", "resident_report": "2027-01-15"},
+            "deadline",
+            "2027-04-15",
+        ),
         ("public_loan", {**BUYER, "age": 29}, "max_loan", 0),
         ("public_loan", {**BUYER, "age": 30}, "max_loan", 15_000 * MAN),
         ("public_loan", {**BOGEUM, "annual_income": 7_000 * MAN}, "max_loan", 35_000 * MAN),
@@ -137,22 +166,67 @@ SUPPLY = {"supply_type": "newlywed", "public_supply": "no", "dual_income": "no"}
         ("auction_return", {**DATED, "mortgage_date": "2024-03-03"}, "returned", 2 * EOK),
         ("purchase_cash", {"price": 6 * EOK, "principal": 4 * EOK, "cash": 2 * EOK}, "spare", -915 * MAN),
         ("late_interest", {"deposit": EOK, "moved_out": "no", "delay_months": 3}, "interest", 0),
-        ("late_interest", {"deposit": EOK, "leave_date": "2026-10-01", "lease_end": "2026-12-24"}, "interest", 13_698),
-        ("rent_credit", {"monthly_rent": 50 * MAN, "annual_income": 4_000 * MAN, "registered": "no"}, "credit", 0),
-        ("prorated_rent", {"monthly_rent": 62 * MAN, "rent_due": "2026-12-05", "leave_date": "2027-01-14"}, "rent", 20 * MAN),
+        (
+            "late_interest",
+            {"deposit": EOK, "leave_date": "2026-10-01", "lease_end": "2026-12-24"},
+            "interest",
+            13_698,
+        ),
+        (
+            "rent_credit",
+            {"monthly_rent": 50 * MAN, "annual_income": 4_000 * MAN, "registered": "no"},
+            "credit",
+            0,
+        ),
+        (
+            "prorated_rent",
+            {"monthly_rent": 62 * MAN, "rent_due": "2026-12-05", "leave_date": "2027-01-14"},
+            "rent",
+            20 * MAN,
+        ),
         ("notice_by", {"leave_date": "2027-05-31", "renewed": "implied"}, "notice_by", "2027-02-28"),
         ("notice_by", {"leave_date": "2027-05-31", "lease_end": "2027-05-31"}, "notice_by", "2027-03-30"),
-        ("fee_support", {"guarantee_fee": 50 * MAN, "age": 30, "annual_income": 5_000 * MAN}, "refund", 40 * MAN),
-        ("fee_support", {"guarantee_fee": 50 * MAN, "age": 30, "annual_income": 5_000 * MAN + 1}, "refund", 0),
-        ("fee_support", {"guarantee_fee": 30 * MAN, "age": 50, "annual_income": 6_000 * MAN}, "refund", 27 * MAN),
+        (
+            "fee_support",
+            {"guarantee_fee": 50 * MAN, "age": 30, "annual_income": 5_000 * MAN},
+            "refund",
+            40 * MAN,
+        ),
+        (
+            "fee_support",
+            {"guarantee_fee": 50 * MAN, "age": 30, "annual_income": 5_000 * MAN + 1},
+            "refund",
+            0,
+        ),
+        (
+            "fee_support",
+            {"guarantee_fee": 30 * MAN, "age": 50, "annual_income": 6_000 * MAN},
+            "refund",
+            27 * MAN,
+        ),
         ("youth_rent", {"monthly_rent": 15 * MAN, "birth_date": "1991"}, "total", 360 * MAN),
         ("youth_rent", {"monthly_rent": 15 * MAN, "birth_date": "1990"}, "total", 0),
         ("special_supply", {**SUPPLY, "household_income": 7_533_763}, "private_stage", "priority"),
         ("special_supply", {**SUPPLY, "household_income": 7_533_764}, "private_stage", "general"),
         ("special_supply", {**SUPPLY, "household_income": 10_547_269}, "private_stage", None),
-        ("first_rank", {"region": "대전", "account_months": 6, "account_balance": 250 * MAN}, "first_rank", True),
-        ("first_rank", {"region": "대전", "account_months": 5, "account_balance": 250 * MAN}, "first_rank", False),
-        ("first_rank", {"region": "서울", "account_months": 24, "account_balance": 300 * MAN}, "first_rank", None),
+        (
+            "first_rank",
+            {"region": "대전", "account_months": 6, "account_balance": 250 * MAN},
+            "first_rank",
+            True,
+        ),
+        (
+            "first_rank",
+            {"region": "대전", "account_months": 5, "account_balance": 250 * MAN},
+            "first_rank",
+            False,
+        ),
+        (
+            "first_rank",
+            {"region": "서울", "account_months": 24, "account_balance": 300 * MAN},
+            "first_rank",
+            None,
+        ),
         ("first_rank", {"region": "서울", "lives": "인천", "area_m2": 85.1}, "deposit", 400 * MAN),
     ],
 )

@@ -29,7 +29,9 @@ def run(name, turn, **args):
 
 
 def income_line(turn, notice_year, household, pct):
-    return run("special_supply", turn, announced_date=f"{notice_year}-12", household_size=household, income_pct=pct)
+    return run(
+        "special_supply", turn, announced_date=f"{notice_year}-12", household_size=household, income_pct=pct
+    )
 
 
 def subscription_deposit(turn, residence, area_m2):
@@ -66,7 +68,15 @@ def interest(turn, principal, rate_pct, due, paid, served=None, divisor=None):
     if divisor:  # This row divides by 365 in a leap year, which is done only when there are no dates.
         days = (date.fromisoformat(paid) - date.fromisoformat(due)).days
         return run("late_interest", turn, deposit=principal, late_pct=rate_pct, delay_days=days)
-    return run("late_interest", turn, deposit=principal, late_pct=rate_pct, leave_date=due, repaid_date=paid, served_date=served)
+    return run(
+        "late_interest",
+        turn,
+        deposit=principal,
+        late_pct=rate_pct,
+        leave_date=due,
+        repaid_date=paid,
+        served_date=served,
+    )
 
 
 def housing_bond(turn, standard_value, metropolitan):
@@ -83,7 +93,9 @@ def capital_gains(turn, price, cost, years_held, years_lived, one_home, surcharg
 
 def gift_tax(turn, gift, relation, on_time=True, marriage_or_birth=False):
     age = 15 if relation == "minor_child" else 30
-    found = run("gift_tax", turn, gift=gift, giver=GIVERS[relation], recipient_age=age, wedding_gift=marriage_or_birth)
+    found = run(
+        "gift_tax", turn, gift=gift, giver=GIVERS[relation], recipient_age=age, wedding_gift=marriage_or_birth
+    )
     return found if on_time else {"tax": found["before_credit"]}
 
 
@@ -100,12 +112,19 @@ def stamp_tax(turn, document, amount):
 
 
 def refusal_damages(turn, old_deposit, old_rent, new_deposit, new_rent, r_pct):
-    terms = {"deposit": old_deposit, "monthly_rent": old_rent, "relet_deposit": new_deposit, "relet_rent": new_rent}
+    terms = {
+        "deposit": old_deposit,
+        "monthly_rent": old_rent,
+        "relet_deposit": new_deposit,
+        "relet_rent": new_rent,
+    }
     return run("refusal_damages", turn, conversion_pct=r_pct, **terms)
 
 
 def prorated_rent(turn, monthly_rent, days_used, days_in_rent_month):
-    return run("prorated_rent", turn, monthly_rent=monthly_rent, rent_days=days_used, month_days=days_in_rent_month)
+    return run(
+        "prorated_rent", turn, monthly_rent=monthly_rent, rent_days=days_used, month_days=days_in_rent_month
+    )
 
 
 def arrears(turn, monthly_rent, unpaid):
