@@ -1,4 +1,4 @@
-"""How often the support profile answers rightly, hands over, or answers wrongly, with no model.
+"""How often the support profile answers rightly, offers the right entry, or answers wrongly, with no model.
 
 python -m bench.support [--data ../shared/data] [--misses] [--fit] [--only NAME]
 """
@@ -11,8 +11,10 @@ import tomllib
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
+from uuid import uuid4
 
-from bench.support_fit import Example, examples_of, fit
+from bench.support_fit import Example, examples_of, fit, is_covered
 from core.evidence import Json
 from core.settings import Settings
 from graph import build_graph
@@ -21,6 +23,7 @@ from ingest import documents
 
 FAQ = "customer_faq_kia.jsonl"
 _OWN = Path(__file__).with_name("support_questions.toml")
+_MANUALS = Path(__file__).parent / "data" / "manuals"
 
 
 def reference_questions(data: Path) -> list[Json]:
@@ -43,24 +46,59 @@ def own_rounds() -> Iterator[tuple[str, str, list[Json]]]:
         yield group["name"], group["manual"], cases
 
 
-def outcome(case: Json, answer: Json) -> str:
-    """`right`, `missed` (covered, but handed over), `handed over` or `wrong`."""
-    is_covered = "rows" in case or "must" in case
-    if answer["status"] == "handed_off":
-        return "missed" if is_covered else "handed over"
-    says_it = all(re.search(pattern, answer["text"]) for pattern in case.get("must", []))
-    from_row = "rows" not in case or any(s.get("page", 0) - 1 in case["rows"] for s in answer["sources"])
-    return "right" if is_covered and says_it and from_row else "wrong"
+def small_manual(path: Path) -> tuple[str, list[Json]]:
+    """Its text and cases. Questions follow `>` under the heading that answers them, or `---` if none does."""
+    text, _, uncovered = path.read_text("utf-8").partition("\n---\n")
+    cases: list[Json] = [
+        {"question": question, "title": title}
+        for title, questions in re.findall(r"(?m)^#+ (.+)\n(?:[^#>].*\n)+> (.+)", text)
+        for question in questions.split(" / ")
+    ]
+    cases += [{"question": question} for question in uncovered.strip().split(" / ")]
+    return re.sub(r"(?m)^> .*\n", "", text), cases
+
+
+def sets(data: Path) -> Iterator[tuple[str, str, bytes, list[Json]]]:
+    """Name, the manual's file name and bytes, and cases."""
+    for name, manual, cases in [("support.jsonl", FAQ, reference_questions(data)), *own_rounds()]:
+        yield name, manual, (data / "documents" / manual).read_bytes() if manual else b"", cases
+    for path in sorted(_MANUALS.glob("*.md")):
+        text, cases = small_manual(path)
+        yield path.stem.replace("_", " "), path.name, text.encode(), cases
+
+
+def _is_right(case: Json, answer: Json) -> bool:
+    sources = answer["sources"] if answer["status"] == "answered" else []
+    if "must" in case and not all(re.search(pattern, answer["text"]) for pattern in case["must"]):
+        return False
+    if "rows" in case:
+        return any(source.get("page", 0) - 1 in case["rows"] for source in sources)
+    return is_covered(case) and any(source["title"] == case.get("title", source["title"]) for source in sources)
+
+
+def outcome(graph: GuardedGraph, case: Json, answer: Json) -> str:
+    """`right`, `offered` (one choice away), `missed` (covered), `not answered` (uncovered) or `wrong`."""
+    if _is_right(case, answer):
+        return "right"
+    if answer["status"] == "answered":
+        return "wrong"
+    if not is_covered(case):
+        return "not answered"
+    for choice in answer.get("choices", [])[:-1]:  # The last one asks for a person.
+        thread: Any = {"configurable": {"profile": "support", "thread_id": uuid4().hex}}
+        graph.invoke({"question": case["question"]}, thread)
+        if _is_right(case, graph.invoke({"question": choice["message"]}, thread)["answer"]):
+            return "offered"
+    return "missed"
 
 
 def measure(graph: GuardedGraph, cases: list[Json], *, show_misses: bool = False) -> Counter[str]:
     counts = Counter[str]()
     for case in cases:
-        answer = graph.invoke({"question": case["question"]}, {"configurable": {"profile": "support"}})[
-            "answer"
-        ]
-        counts[result := outcome(case, answer)] += 1
-        if show_misses and result in ("missed", "wrong"):
+        answer = graph.invoke({"question": case["question"]}, {"configurable": {"profile": "support"}})["answer"]
+        counts[result := outcome(graph, case, answer)] += 1
+        counts["uncovered wrong"] += result == "wrong" and not is_covered(case)
+        if show_misses and result in ("offered", "missed", "wrong"):
             print(f"  {result}: {case['question']} -> {[source['title'] for source in answer['sources']]}")
     return counts
 
@@ -77,25 +115,24 @@ def main() -> None:
     examples: list[Example] = []
     with tempfile.TemporaryDirectory() as scratch:
         graphs: dict[str, GuardedGraph] = {}
-        for name, manual, cases in [("support.jsonl", FAQ, reference_questions(given.data)), *own_rounds()]:
+        for name, manual, content, cases in sets(given.data):
             if given.only not in name:
                 continue
             if manual not in graphs:
                 settings = Settings(home=Path(scratch, str(len(graphs))), data_folder=Path(scratch, "none"))
                 if manual:
-                    documents.add_upload(
-                        settings, "support", manual, (given.data / "documents" / manual).read_bytes()
-                    )
+                    documents.add_upload(settings, "support", manual, content)
                 graphs[manual] = build_graph(settings)
             if given.fit:
                 is_held_out = "held out" in name
                 examples += [] if is_held_out else examples_of(graphs[manual].settings, cases)
                 continue
             counts = measure(graphs[manual], cases, show_misses=given.misses)
-            covered = sum("rows" in case or "must" in case for case in cases)
+            covered = sum(map(is_covered, cases))
             print(
-                f"{name}: {counts['right']}/{covered} answered rightly, "
-                f"{counts['handed over']}/{len(cases) - covered} handed over, {counts['wrong']} wrong"
+                f"{name}: of {covered} covered, {counts['right']} right at once, {counts['offered']} after a "
+                f"choice, {counts['wrong'] - counts['uncovered wrong']} wrong; "
+                f"of {len(cases) - covered} uncovered, {counts['uncovered wrong']} answered"
             )
     if given.fit:
         print("\n".join(f"{name} = {weight:.2f}" for name, weight in fit(examples).items()))

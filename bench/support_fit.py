@@ -12,7 +12,7 @@ from ingest.manual import terms
 from ingest.manual.features import Features, Manual
 from reasoners.embedded import talk
 
-_STEPS, _RATE, _SHRINKAGE = 4000, 0.1, 0.15
+_STEPS, _RATE, _SHRINKAGE = 1500, 0.1, 0.15
 _WITHOUT_ANSWER = 0.15
 """The weight of a covered question with its answer taken out, which makes a hard uncovered one."""
 
@@ -24,7 +24,13 @@ class Example:
     weight: float = 1.0
 
 
+def is_covered(case: Json) -> bool:
+    return bool(case.keys() & {"rows", "must", "title"})
+
+
 def _is_right(case: Json, entry: manual.Entry) -> bool:
+    if "title" in case:
+        return case["title"] in entry.titles
     if "rows" in case:
         return (entry.source.page or 0) - 1 in case["rows"]
     return "must" in case and all(re.search(pattern, entry.evidence.text) for pattern in case["must"])

@@ -3,9 +3,10 @@
 from core.errors import JipsabuError
 from core.evidence import Evidence, Json
 from core.settings import Settings
+from ingest.documents import flow
 from ingest.documents.embeddings import embedder
 from ingest.documents.opening import open_index
-from ingest.documents.shelf import DAMAGE, Shelf
+from ingest.documents.shelf import DAMAGE, Document, Shelf
 from ingest.documents.sources import SHIPPED_COLLECTIONS, dropped, existing_collections
 
 _DESCRIPTIONS = {
@@ -38,6 +39,16 @@ def list_documents(settings: Settings, collection: str | None = None) -> list[Js
     ]
 
 
+def stored(settings: Settings, collection: str | None = None) -> list[Document]:
+    index, _ = open_index(Shelf.of(settings, collection))
+    return list(index.records.values()) if index else []
+
+
+def was_used(settings: Settings, collection: str) -> bool:
+    """Whether it has or once had documents."""
+    return Shelf.of(settings, collection).index_file.exists()
+
+
 def pages(settings: Settings, collection: str | None = None) -> list[Evidence]:
     """Every page whole. A FAQ row's `title` is its question, and its `text` that line and the answer."""
     index, _ = open_index(Shelf.of(settings, collection))
@@ -55,6 +66,13 @@ def page_text(settings: Settings, collection: str | None, source_file: str, page
     index, _ = open_index(Shelf.of(settings, collection))
     documents = (d for d in (index.records.values() if index else ()) if d.name == source_file)
     return next((p.text for d in documents for p in d.pages if p.number == (page or 1)), None)
+
+
+def surroundings(settings: Settings, collection: str | None, passage: Evidence) -> str:
+    """The text that runs through a passage's page and those beside it."""
+    found = (d.pages for d in stored(settings, collection) if d.name == passage.source_file)
+    at = ((pages, i) for pages in found for i, page in enumerate(pages) if page.number == (passage.page or 1))
+    return next((flow.around(*place) for place in at), "")
 
 
 def status(settings: Settings) -> Json:

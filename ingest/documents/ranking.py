@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from core.evidence import Evidence
-from ingest.documents import chunks
+from ingest.documents import chunks, flow
 from ingest.documents.shelf import Document
 from ingest.keywords import KeywordIndex, Scores, best, tokens
 from ingest.readers import Page
@@ -103,6 +103,7 @@ class Passages:
         document = self.documents[owner]
         page = document.pages[position]
         text = chunks.widened(page.text, start, end) if whole_sentences else page.text[start:end].strip()
+        text = flow.run_on(document.pages, position, text)
         present = set(tokens(f"{page.question or ''} {text}"))
         share = sum(value for token, value in rarity.items() if token in present) / (
             sum(rarity.values()) or 1

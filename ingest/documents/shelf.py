@@ -25,6 +25,8 @@ from core.settings import Settings
 from ingest.readers import Page
 
 FORMAT = 1
+READER = 2
+"""Rises when the readers keep more of a file, so that `ingest` reads it again."""
 DEFAULT_COLLECTION = "housing"
 DAMAGE = (OSError, ValueError, KeyError, TypeError, EOFError, RuntimeError, zipfile.BadZipFile)
 _NAME = re.compile(r"\w[\w-]{0,39}")
@@ -44,6 +46,7 @@ class Document(BaseModel):
     digest: str = ""
     stamp: str = ""
     """Size and time of change, which spare reading the file again."""
+    reader: int = 1
     added: str = ""
     pages: list[Page] = []
     problem: str | None = None

@@ -12,7 +12,7 @@ from core.files import decode
 from core.privacy import mask, mask_secrets
 from ingest import readers
 from ingest.documents.embeddings import embedder
-from ingest.documents.shelf import Document, Shelf
+from ingest.documents.shelf import READER, Document, Shelf
 from ingest.documents.sources import Source
 from ingest.readers import Budget, Page
 
@@ -47,7 +47,7 @@ def _masked(page: Page, collection: str) -> Page:
         return match[0] if rule(whole) == whole else rule(whole)
 
     text = rule(_BROKEN_NUMBER.sub(joined, page.text) if "-" in page.text else page.text)
-    return replace(page, text=text, question=page.question and text.partition("\n")[0])
+    return replace(page, text=text, topic=rule(page.topic), question=page.question and text.partition("\n")[0])
 
 
 def _is_guide(name: str, data: bytes) -> bool:
@@ -88,12 +88,13 @@ class Update:
     def take(self, source: Source, budget: Budget) -> str:
         """Read one source unless it is unchanged, and say what happened."""
         old = self.records.get(source.key)
-        is_whole = bool(old and old.pages and not any(page.unread for page in old.pages))
+        is_whole = bool(old and old.pages and old.reader == READER and not any(p.unread for p in old.pages))
         new = Document(
             key=source.key,
             name=old.name if old else self._name(source),
             root=source.root or (old.root if old else ""),
             stamp=source.stamp,
+            reader=READER,
             added=self.shelf.settings.now().isoformat(timespec="seconds"),
         )
         try:
@@ -107,7 +108,7 @@ class Update:
             elif not _is_guide(file_name, data):
                 new.pages = [
                     _masked(page, self.shelf.collection)
-                    for page in readers.read_bytes(file_name, data, budget)
+                    for page in readers.read_bytes(file_name, data, budget, headings=True)
                 ]
         except InputError as error:
             self.report.failed[new.name] = new.problem = str(error)
@@ -125,6 +126,8 @@ class Update:
                 f"{new.name}: {', '.join(unread[:20])}쪽은 그림 속 글자를 읽지 못했습니다. "
                 "그림뿐인 쪽이 아니라면 Tesseract(kor) 설치와 스캔 품질을 확인해 주세요."
             )
+        if skipped := sum(page.skipped for page in new.pages):
+            self.report.notices.append(f"{new.name}: 질문이나 답변이 비어 있는 {skipped:,}개 행은 뺐습니다.")
         return f"{_OUTCOMES[outcome]} ({len(new.pages):,}쪽)"
 
 

@@ -7,16 +7,15 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from core.wordlists import beside
-from ingest.manual import terms
-from ingest.manual.entries import Entry
+from ingest.manual import kinship, terms
+from ingest.manual.entries import Entry, bare
 from ingest.manual.terms import Term
+from korean import sentences
+from korean.morphemes import analyse
 
 Features = dict[str, float]
-_KIND_WEIGHTS = {"subject": 1.0, "action": 0.6, "stray": 0.25, "ask": 0.0}
-_UNTITLED_RARITY = 0.75
-_NEAR_CHARS, _MOST_SPOTS = 120, 20
-_SHORTLIST = 10
-_TELLING, _USUAL_CHARS = 0.35, 300
+_KIND_WEIGHTS = {"subject": 1.0, "action": 0.7, "stray": 0.4, "ask": 0.0}
+_NEAR, _SHORTLIST, _USUAL_CHARS = 0.75, 24, 300
 _FIGURES = ("cost", "measure")
 
 
@@ -24,13 +23,22 @@ _FIGURES = ("cost", "measure")
 class _Text:
     titles: tuple[str, ...]
     title: str
+    topic: str
+    sentences: tuple[str, ...]
     body: str
 
 
 @lru_cache(maxsize=1 << 14)
-def _text(titles: tuple[str, ...], body: str) -> _Text:
-    each = tuple(map(terms.normalised, titles))
-    return _Text(each, " / ".join(each), terms.normalised(body))
+def _text(titles: tuple[str, ...], topic: str, body: str) -> _Text:
+    each = tuple(terms.normalised(bare(title)) for title in titles)
+    # A printed line may end inside a word.
+    lines = re.sub(r"(?<=[가-힣])\n(?=[가-힣])(?!.* \| )", "", body).splitlines()
+    parts = tuple(terms.normalised(one) for line in lines if line.strip() for one in sentences.split(line))
+    return _Text(each, " / ".join(each), terms.normalised(topic), parts, " / ".join(parts))
+
+
+def _has(term: Term, text: str) -> float:
+    return 1.0 if term.pattern.search(text) else _NEAR if term.near and term.near.search(text) else 0.0
 
 
 class Manual:
@@ -38,132 +46,136 @@ class Manual:
 
     def __init__(self, entries: Sequence[Entry]) -> None:
         self.entries = entries
-        self.texts = [_text(entry.titles, entry.body) for entry in entries]
-        self.whole = "".join(f" {text.title} / {text.body}" for text in self.texts)
-        self._titles = " / ".join(text.title for text in self.texts)
-        self._holders: dict[Term, set[int]] = {}
+        self.texts = [_text(entry.titles, entry.topic, entry.body) for entry in entries]
+        self._each = [f" {text.title} / {text.topic} / {text.body}" for text in self.texts]
+        self.whole = "".join(self._each)
+        self._holders: dict[tuple[object, object], dict[int, float]] = {}
 
-    def holders(self, term: Term) -> set[int]:
-        if term not in self._holders:
-            find = term.pattern.search
-            self._holders[term] = {i for i, t in enumerate(self.texts) if find(t.title) or find(t.body)}
-        return self._holders[term]
+    def holders(self, term: Term) -> dict[int, float]:
+        """How fully each entry that has the term has it."""
+        if (key := (term.pattern, term.near)) not in self._holders:
+            self._holders[key] = {i: has for i, text in enumerate(self._each) if (has := _has(term, text))}
+        return self._holders[key]
 
     def weight(self, term: Term) -> float:
         """From 0 to 1, by kind and rarity, so that it means the same in a manual of any size."""
-        if term.kind == "ask":
-            return 0.0
-        size = len(self.texts) + 1
-        rarity = math.log(1 + size / max(len(self.holders(term)), 1)) / math.log(1 + size)
-        # A word that no entry is about is a detail, however rare it is.
-        ceiling = 1.0 if term.pattern.search(self._titles) else _UNTITLED_RARITY
-        return min(rarity, ceiling) * _KIND_WEIGHTS[term.kind]
+        size, held = len(self.texts) + 1, self.holders(term).values()
+        count = sum(has == 1 for has in held) or len(held)
+        return math.log(1 + size / max(count, 1)) / math.log(1 + size) * _KIND_WEIGHTS[term.kind]
 
     def candidates(self, question: str) -> dict[int, Features]:
         """The entries that hold most of a normalised question, by their place."""
         question = terms.rule("ruled_out").sub("", question)
         found = terms.read(question, self.whole)
         weights = {term: self.weight(term) for term in found if term.kind != "ask"}
-        held: dict[int, float] = {}
+        if not weights:
+            return {}
+        held = dict.fromkeys(range(len(self.texts)), 0.0)
         for term, weight in weights.items():
-            for place in sorted(self.holders(term)):
-                in_title = term.pattern.search(self.texts[place].title)
-                held[place] = held.get(place, 0) + weight * (1.5 if in_title else 1)
+            for place, has in self.holders(term).items():
+                held[place] += weight * (has + _has(term, self.texts[place].title) / 2)
+        places = sorted(held, key=lambda place: -held[place])[:_SHORTLIST]
         asks = [term for term in found if term.kind == "ask"]
-        shortlist = sorted(held, key=lambda place: -held[place])[:_SHORTLIST]
+        akin = kinship.measure(question, weights, [(self.texts[p].title, self.texts[p].body) for p in places])
         return {
-            place: self._coverage(place, question, weights) | self._fit(place, question, asks) | standing
-            for place, standing in self._standings(shortlist, weights).items()
+            place: {"behind": held[places[0]] - held[place], "nothing": float(not held[place])}
+            | self._coverage(place, weights)
+            | self._gaps(place, question, weights)
+            | self._title_fit(place, question, weights)
+            | self._kind_fit(place, question, asks)
+            | likeness
+            for place, likeness in zip(places, akin, strict=True)
         }
 
-    def _standings(self, places: Sequence[int], weights: dict[Term, float]) -> dict[int, Features]:
-        """What each entry has that its rivals lack."""
-        held = {p: sum(w for term, w in weights.items() if p in self.holders(term)) for p in places}
-        titled = {term: [p for p in places if term.pattern.search(self.texts[p].title)] for term in weights}
-        return {
-            place: {
-                "behind": max(held.values()) - held[place],
-                "only_title": max((w for term, w in weights.items() if titled[term] == [place]), default=0.0),
-            }
-            for place in places
-        }
-
-    def _unasked_topic(self, place: int, question: str) -> float:
-        """A title opens with its topic: one on a lost manual does not answer for a lost number plate."""
-        title = next(iter(self.texts[place].titles), "")
-        subjects = [
-            (match.start(), self.weight(term), bool(term.pattern.search(question)))
-            for term in terms.read(title, self.whole)
-            if term.kind == "subject"
-            and self.weight(term) > _TELLING
-            and (match := term.pattern.search(title))
-        ]
-        _, weight, is_asked = min(subjects, default=(0, 0.0, True))
-        return 0.0 if is_asked else weight
-
-    def _coverage(self, place: int, question: str, weights: dict[Term, float]) -> Features:
+    def _coverage(self, place: int, weights: dict[Term, float]) -> Features:
         """How much of the question the entry accounts for."""
-        text, is_row, whole = self.texts[place], self.entries[place].is_row, sum(weights.values())
-        held = [term for term in weights if place in self.holders(term)]
-        titled = [term for term in held if term.pattern.search(text.title)]
-        lacking = {term: weight for term, weight in weights.items() if term not in held}
-        near = _nearby({term: weights[term] for term in held if term not in titled}, text.body)
-        in_title = sum(weights[term] for term in titled)
-        rivals = set.intersection(*map(self.holders, held))
-        # Korean says last what it wants.
-        last = max(weights, key=lambda t: (t.kind != "stray", _last_spot(t, question)))
+        text, whole = self.texts[place], sum(weights.values())
+        held = {t: w * has for t, w in weights.items() if (has := self.holders(t).get(place))}
+        titled = {term: weights[term] * _has(term, text.title) for term in held}
+        # Words far apart are there by chance.
+        together = max(
+            (sum(max(titled[t], weights[t] * _has(t, one)) for t in held) for one in text.sentences), default=0
+        )
+        rivals = set.intersection(*(set(self.holders(term)) for term in held)) if held else self.texts
+        untitled = [t for t in held if not any(_has(t, self.texts[p].title) for p in self.holders(t))]
         return {
-            "in_title": in_title / whole,
-            "in_row" if is_row else "in_prose": near / whole,
-            "evidence": math.log1p(in_title + near),
-            "rarest_in_title": max((weights[term] for term in titled), default=0.0),
+            "held": sum(held.values()) / whole,
+            "in_title": sum(titled.values()) / whole,
+            "in_topic": sum(weights[term] * _has(term, text.topic) for term in held) / whole,
+            "in_sentence": together / whole,
+            "evidence": math.log1p(together),
+            "rarest_in_title": max(titled.values(), default=0.0),
+            "only_here": max((held[term] for term in held if len(self.holders(term)) == 1), default=0.0),
+            "titled_elsewhere": sum(held[t] for t in held if not titled[t] and t not in untitled) / whole,
+            "only_near": sum(w for term, w in held.items() if self.holders(term)[place] < 1) / whole,
             "alone": 1 / len(rivals),
-            "lacks_known": max((w for t, w in lacking.items() if self.holders(t)), default=0.0),
-            "lacks_unknown": min(1.5, sum(w for t, w in lacking.items() if not self.holders(t))),
-            "lacks_last": lacking.get(last, 0.0),
-            "lacks_verb": float(any(term.kind == "stray" for term in lacking)),
-            "prose": float(not is_row),
+            "prose": float(not self.entries[place].is_row),
             # A long entry holds many words by chance, but repeats only those that it is about.
             "length": math.log1p(len(text.body) / _USUAL_CHARS),
             "repeats": sum(weights[t] * math.log1p(len(t.pattern.findall(text.body))) for t in held) / whole,
         }
 
-    def _fit(self, place: int, question: str, asks: Sequence[Term]) -> Features:
-        """Whether the entry is about what was asked, and is the kind of answer that is wanted."""
-        text, needs = self.texts[place], beside(terms.__file__)["needs"]
-        fits = [(0.0, 0.0, False)]
-        for title in text.titles:
-            own = terms.read(title, self.whole)
-            weights = {term: self.weight(term) for term in own if term.kind in ("subject", "action")}
-            unasked = [weight for term, weight in weights.items() if not term.pattern.search(question)]
-            if weights:
-                is_trouble = any(term.name == terms.TROUBLE for term in own)
-                fits.append((1 - sum(unasked) / sum(weights.values()), max(unasked, default=0.0), is_trouble))
-        share, unasked_most, is_trouble = max(fits)
-        is_row, has_trouble = self.entries[place].is_row, terms.reports_trouble(question)
-        unmet = [term for term in asks if not re.search(needs.get(term.name, ""), text.body)]
+    def _gaps(self, place: int, question: str, weights: dict[Term, float]) -> Features:
+        """What the question has and the entry lacks. A word that is part of a longer term is not missed."""
+        held = [term.span for term in weights if place in self.holders(term)]
+        lacking = {
+            t: w for t, w in weights.items() if not any(a <= t.span[0] and t.span[1] <= b for a, b in held)
+        }
+        unknown = [term for term in lacking if not self.holders(term)]
+        things = [term for term in lacking if term.kind == "subject"]
+        # Korean says last what it wants. What comes before is the customer's story.
+        clauses = [c.start for c in analyse(question).clauses if any(t.span[0] >= c.start for t in weights)]
+        asked = [term for term in things if term.span[0] >= max(clauses, default=0)]
+        last = max(weights, key=lambda term: (term.kind != "stray", term.span[1]))
+        return {
+            "lacks_known": max((w for term, w in lacking.items() if term not in unknown), default=0.0),
+            "lacks_listed": min(2, sum(term.is_listed for term in unknown)),
+            "lacks_noun": min(2, sum(term.kind == "subject" and not term.is_listed for term in unknown)),
+            "lacks_action": float(any(term.kind == "action" for term in unknown)),
+            "lacks_verb": float(any(term.kind == "stray" for term in unknown)),
+            "lacks_nothing": float(not things),
+            "lacks_asked": max((lacking[term] for term in asked), default=0.0),
+            "lacks_last": lacking.get(last, 0.0),
+            # 법인 회원 is not any 회원, and 쿠폰 등록 not any 등록.
+            "lacks_modifier": max(
+                (lacking[t] for t in things if any(0 <= a - t.span[1] <= 1 for a, _ in held)), default=0.0
+            ),
+            "lacks_head": max(
+                (lacking[t] for t in lacking if any(0 <= t.span[0] - b <= 1 for _, b in held)), default=0.0
+            ),
+        }
+
+    def _title_fit(self, place: int, question: str, asked: dict[Term, float]) -> Features:
+        """Whether the question has what the title is about."""
+        fits, is_row = [(0.0, 0.0, 0.0)], self.entries[place].is_row
+        for title in self.texts[place].titles:
+            own = {t: self.weight(t) for t in terms.read(title, self.whole) if t.kind in ("subject", "action")}
+            unasked = {
+                term: weight
+                for term, weight in own.items()
+                if not term.pattern.search(question) and not any(_has(t, title[slice(*term.span)]) for t in asked)
+            }
+            if own:
+                # A title opens with its topic: one on a lost manual does not answer for a lost number plate.
+                opening = unasked.get(next(iter(own)), 0.0)
+                share = 1 - sum(unasked.values()) / sum(own.values())
+                fits.append((share, max(unasked.values(), default=0.0), opening))
+        share, most, opening = max(fits[1:] or fits)
         return {
             "title_asked" if is_row else "heading_asked": share,
-            "title_unasked": unasked_most * is_row,
-            "topic_unasked": self._unasked_topic(place, question),
+            "title_unasked" if is_row else "heading_unasked": most,
+            "topic_unasked": opening,
+        }
+
+    def _kind_fit(self, place: int, question: str, asks: Sequence[Term]) -> Features:
+        """Whether the entry is the kind of answer that is wanted."""
+        text, needs = self.texts[place], beside(terms.__file__)["needs"]
+        has_trouble, is_trouble = terms.reports_trouble(question), terms.reports_trouble(text.title)
+        unmet = [term for term in asks if not re.search(needs.get(term.name, ""), text.body)]
+        return {
             "same_ask": float(any(term.pattern.search(text.title) for term in asks)),
             "other_kind": float(bool(unmet)),
             "no_figure": float(any(term.name in _FIGURES for term in unmet)),
             "unasked_trouble": float(is_trouble and not has_trouble),
-            "unmet_trouble": float(has_trouble and not terms.reports_trouble(text.title)),
+            "unmet_trouble": float(has_trouble and not is_trouble),
         }
-
-
-def _last_spot(term: Term, text: str) -> int:
-    return max((match.end() for match in term.pattern.finditer(text)), default=0)
-
-
-def _nearby(weights: dict[Term, float], body: str) -> float:
-    """The most weight that one stretch of the body holds. Words far apart are there by chance."""
-    spots = {term: [match.start() for match in term.pattern.finditer(body)] for term in weights}
-    stretches = (
-        sum(weights[term] for term, own in spots.items() if any(0 <= at - start <= _NEAR_CHARS for at in own))
-        for starts in spots.values()
-        for start in starts[:_MOST_SPOTS]
-    )
-    return max(stretches, default=0.0)

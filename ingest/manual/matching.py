@@ -1,7 +1,7 @@
 """Ranks a manual's entries for a question, and says whether the first one answers it.
 
 The entries compete with each other and with "none of them" in a small logit model, so both a weak match
-and a toss-up between several entries end in a hand-off. `python -m bench.support --fit` gives its weights.
+and a toss-up between several entries leave it unanswered. `python -m bench.support --fit` gives its weights.
 """
 
 import math
@@ -14,7 +14,7 @@ from ingest.manual.entries import Entry
 from ingest.manual.features import Manual
 
 MAX_QUESTION_CHARS = 400
-_SAME_TEXT = 0.6
+_SAME_TEXT, _FEW_WORDS = 0.6, 12
 
 
 @dataclass(frozen=True)
@@ -27,10 +27,19 @@ class Match:
     def answers(self) -> bool:
         return bool(self.score >= beside(__file__)["answers"])
 
+    @property
+    def is_near(self) -> bool:
+        """Whether it is worth offering as a choice."""
+        return bool(self.score >= beside(__file__)["near"])
+
 
 def rank(entries: Sequence[Entry], question: str, top_k: int = 3, *, after: str = "") -> list[Match]:
     """Best first. `after` is the question before, for one that cannot be understood without it."""
     manual, question = Manual(entries), terms.normalised(question)[-MAX_QUESTION_CHARS:]
+    if named := [entry for entry in entries if terms.normalised(entry.name) == question]:
+        # A choice was taken. Among entries of one name, the question that it was offered for decides.
+        ranked = _rank(Manual(named), terms.normalised(after)[-MAX_QUESTION_CHARS:]) if named[1:] else []
+        return [Match(ranked[0].entry if ranked else named[0], 1.0)]
     found = _rank(manual, question)
     if after:
         joined = _rank(manual, f"{terms.normalised(after)[-MAX_QUESTION_CHARS:]} {question}")
@@ -58,7 +67,8 @@ def _rank(manual: Manual, question: str) -> list[Match]:
 
 
 def _repeats(manual: Manual, one: int, other: int) -> bool:
-    if manual.entries[one].is_row and manual.texts[one].title == manual.texts[other].title:
+    first, second = manual.texts[one], manual.texts[other]
+    if manual.entries[one].is_row and (first.title, first.topic) == (second.title, second.topic):
         return True
-    first, second = (set(manual.texts[place].body.split()) for place in (one, other))
-    return len(first & second) > _SAME_TEXT * min(len(first), len(second))
+    words, others = set(first.body.split()), set(second.body.split())
+    return len(words & others) > _SAME_TEXT * max(min(len(words), len(others)), _FEW_WORDS)

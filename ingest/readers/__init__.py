@@ -10,7 +10,7 @@ from dataclasses import replace
 from pathlib import Path, PurePath
 
 from core.errors import InputError, JipsabuError
-from ingest.readers import limits
+from ingest.readers import limits, outline
 from ingest.readers.archives import holds_pictures, mixed_archive
 from ingest.readers.page import Budget, Page
 
@@ -23,7 +23,7 @@ _READERS = {
     "images.read_image": ".png .jpg .jpeg .tif .tiff .webp .bmp .gif",
     "hwp.read_hwp": ".hwp",
     "hwpx.read_hwpx": ".hwpx",
-    "office.read_docx": ".docx",
+    "word.read_docx": ".docx",
     "office.read_xlsx": ".xlsx .xlsm",
     "office.read_html": ".html .htm .xhtml",
     "sheets.read_csv": ".csv .tsv",
@@ -62,8 +62,11 @@ def read(path: Path | str, name: str | None = None, budget: Budget | None = None
     return read_bytes(name or Path(path).name, load(Path(path)), budget)
 
 
-def read_bytes(name: str, data: bytes, budget: Budget | None = None) -> list[Page]:
-    """As `read`, without touching the disk. Raises InputError with the cause and the fix."""
+def read_bytes(name: str, data: bytes, budget: Budget | None = None, *, headings: bool = False) -> list[Page]:
+    """As `read`, without touching the disk. Raises InputError with the cause and the fix.
+
+    With `headings`, those that the file's styles show open with `#`, as in Markdown.
+    """
     limits.check_bytes(len(data))
     if not data:
         raise InputError("빈 파일입니다. 내용이 있는 파일인지 확인해 주세요.")
@@ -79,8 +82,9 @@ def read_bytes(name: str, data: bytes, budget: Budget | None = None) -> list[Pag
         log.warning("unreadable_file", extra={"cause": type(error).__name__})
         raise limits.damaged() from error
     limits.check_characters(sum(len(page.text) for page in pages))
+    shown = outline.as_markdown if headings else lambda text: text.replace(outline.MARK, "")
     pages = [
-        replace(page, text=_clean(page.text), question=page.question and _clean(page.question))
+        replace(page, text=_clean(shown(page.text)), question=page.question and _clean(page.question))
         for page in pages
     ]
     if not any(page.text for page in pages):

@@ -12,7 +12,7 @@ import olefile
 from hwp_hwpx_parser.hwp5 import HWPTAG_LIST_HEADER, HWPTAG_PARA_TEXT, HWP5Reader
 from hwp_hwpx_parser.models import ExtractOptions, ImageMarkerStyle
 
-from ingest.readers import limits, tables
+from ingest.readers import limits, sheets, tables
 from ingest.readers.page import Budget, Page
 
 _FLAGS_OFFSET, _PASSWORD_OR_DISTRIBUTION = 36, 0b110
@@ -27,7 +27,7 @@ class _Table:
         self.rows = tables.to_grid(cells)
 
     def format(self, *_: object) -> str:
-        return tables.to_text(self.rows)
+        return sheets.to_text(self.rows)
 
     to_inline = format
 

@@ -3,13 +3,16 @@
 import io
 import re
 import zipfile
+from collections.abc import Iterator
 from xml.etree.ElementTree import Element
 
 from defusedxml.ElementTree import fromstring
 
-from ingest.readers import limits, tables
+from ingest.readers import limits, outline, sheets, tables
+from ingest.readers.outline import Block, Look
 from ingest.readers.page import Budget, Page
 
+_HEADER = "Contents/header.xml"
 _NOT_BODY = frozenset({"header", "footer", "fieldBegin", "hiddenComment", "shapeComment", "default"})
 
 
@@ -35,7 +38,7 @@ def _table(table: Element) -> str:
         for column, cell in enumerate(row.findall("{*}tc"))
     ]
     caption = "".join(map(_text, table.findall("{*}caption")))
-    body = cells[0].text if len(cells) == 1 else tables.to_text(tables.to_grid(cells))
+    body = cells[0].text if len(cells) == 1 else sheets.to_text(tables.to_grid(cells))
     return f"\n{caption}{body}\n"
 
 
@@ -56,6 +59,25 @@ def _text(element: Element) -> str:
     return f"{inner}\n" if name == "p" else inner
 
 
+def _blocks(section: Element, header: Element) -> Iterator[Block]:
+    """The header has the shapes of letters and paragraphs, which the paragraphs name by number."""
+    looks = {
+        shape.get("id"): Look(int(shape.get("height", 0)) / 100, shape.find("{*}bold") is not None)
+        for shape in header.iterfind(".//{*}charPr")
+    }
+    kinds = {shape.get("id"): shape.find("{*}heading") for shape in header.iterfind(".//{*}paraPr")}
+    for paragraph in section:
+        text, kind = _text(paragraph).removesuffix("\n"), kinds.get(paragraph.get("paraPrIDRef"))
+        runs = [looks.get(run.get("charPrIDRef"), Look()) for run in paragraph if _text(run).strip()]
+        role = {} if kind is None else kind.attrib
+        if "\n" in text or not runs:
+            yield Block(text)
+        elif role.get("type") == "OUTLINE" and outline.is_title(text.strip()):
+            yield Block(text, min(runs), int(role.get("level", 0)) + 1)
+        else:
+            yield Block("• " * (role.get("type") in ("BULLET", "NUMBER")) + text, min(runs))
+
+
 def read_hwpx(data: bytes, _: Budget) -> list[Page]:
     """One page: the file does not record where its pages end."""
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
@@ -64,4 +86,6 @@ def read_hwpx(data: bytes, _: Budget) -> list[Page]:
             raise limits.encrypted()
         sections = [name for name in names if re.fullmatch(r"Contents/section\d+\.xml", name)]
         sections.sort(key=lambda name: (len(name), name))
-        return [Page(1, "\n".join(_text(fromstring(archive.read(name))) for name in sections))]
+        header = fromstring(archive.read(_HEADER)) if _HEADER in names else Element("head")
+        blocks = [block for name in sections for block in _blocks(fromstring(archive.read(name)), header)]
+        return [Page(1, "\n".join(outline.marked(blocks)))]

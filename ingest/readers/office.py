@@ -1,8 +1,7 @@
-"""DOCX and HTML through `unstructured`, and XLSX through `openpyxl`."""
+"""HTML through `unstructured`, and XLSX through `openpyxl`."""
 
 import io
 import re
-from collections import defaultdict
 from datetime import datetime, time
 from itertools import count
 from typing import Any
@@ -12,12 +11,11 @@ from langchain_core.documents import Document
 from lxml.builder import E
 
 from core.files import decode
-from ingest.readers import limits, loaders, sheets, tables
+from ingest.readers import limits, loaders, outline, sheets, tables
 from ingest.readers.page import Budget, Page
 
 # unstructured drops these as boilerplate, but public sites wrap whole pages in a form, and FAQs in details.
-_KEPT_TAGS = ("form", "details", "summary", "figure", "figcaption", "fieldset")
-"""Stands for a line break in a worksheet's cell, which unstructured would turn into a space."""
+_KEPT_TAGS = ("form", "details", "dl", "dd", "figure", "figcaption", "fieldset")
 
 
 def _span(cell: Any, name: str) -> int:
@@ -41,23 +39,24 @@ def _grid(table: Any) -> list[list[str]]:
     return tables.to_grid(cells)
 
 
-def _pages(elements: list[Document]) -> list[Page]:
-    texts: defaultdict[int, list[str]] = defaultdict(list)
-    for element in elements:
-        html = element.metadata.get("text_as_html")
-        text = tables.to_text(_grid(lxml.html.fromstring(html))) if html else element.page_content
-        texts[element.metadata.get("page_number") or max(texts, default=1)].append(text)
-    limits.check_pages(last := max(texts, default=0))
-    return [Page(number, "\n\n".join(texts[number])) for number in range(1, last + 1)]
-
-
-def read_docx(data: bytes, _: Budget) -> list[Page]:
-    return _pages(loaders.elements("docx", file=io.BytesIO(data)))
+def _text(element: Document) -> str:
+    kind, depth = element.metadata.get("category"), element.metadata.get("category_depth") or 0
+    if html := element.metadata.get("text_as_html"):
+        return sheets.to_text(_grid(lxml.html.fromstring(html)))
+    if kind == "Title":
+        return outline.heading(element.page_content, depth + 1)
+    is_bare_item = kind == "ListItem" and not re.match(r"\d+\. ", element.page_content)
+    return "• " * is_bare_item + element.page_content
 
 
 def read_html(data: bytes, _: Budget) -> list[Page]:
     limits.check_bytes(len(data), limits.MARKUP_BYTES)
     root = lxml.html.document_fromstring(re.sub(r"\A\s*<\?xml[^>]*>", "", decode(data)))
+    for question in root.iter("summary", "dt"):
+        question.tag = "h6"
+    for steps in root.iter("ol"):
+        for number, step in enumerate(steps.findall("li"), 1):
+            step.text = f"{number}. {step.text or ''}"
     for element in root.iter(*_KEPT_TAGS):
         element.tag = "div"
     for caption in root.xpath("//table/caption"):
@@ -68,7 +67,8 @@ def read_html(data: bytes, _: Budget) -> list[Page]:
             element.tag = "div"
     for table in root.xpath("//table[.//@rowspan or .//@colspan]"):  # unstructured forgets the spans.
         table[:] = [E.tr(*map(E.td, row)) for row in _grid(table)]
-    return _pages(loaders.elements("html", text=lxml.html.tostring(root, encoding="unicode")))
+    elements = loaders.elements("html", text=lxml.html.tostring(root, encoding="unicode"))
+    return [Page(1, "\n\n".join(map(_text, elements)))]
 
 
 def _shown(cell: Any) -> str:

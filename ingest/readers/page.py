@@ -17,6 +17,10 @@ class Page:
     """The page may show writing that could not be read, so nothing may be inferred from its silence."""
     question: str | None = None
     """Of a FAQ row. `text` is then this line followed by the answer."""
+    topic: str = ""
+    """Of a FAQ row: its category and keywords, which help to find it and are not part of the answer."""
+    skipped: int = 0
+    """How many rows of the FAQ table that this page ends had a question and no answer, or the reverse."""
 
 
 @dataclass(frozen=True)

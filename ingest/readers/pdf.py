@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from core.errors import InputError
-from ingest.readers import limits
+from ingest.readers import limits, outline
 from ingest.readers.junk import is_junk, letters
 from ingest.readers.page import Budget, Page
 from ingest.readers.pdfium_lock import PDFIUM
@@ -39,7 +39,12 @@ def render_page(file: bytes | Path, index: int, dpi: int = 300) -> "Image.Image"
 
 
 def text_layer(data: bytes, budget: Budget) -> list[tuple[str, str]]:
-    """Each page's text and state, from a child process that a crash, a hang or a bomb takes down alone."""
+    """Each page's text and state."""
+    return [(text.replace(outline.MARK, ""), state) for text, state in _marked_layer(data, budget)]
+
+
+def _marked_layer(data: bytes, budget: Budget) -> list[tuple[str, str]]:
+    """From a child process that a crash, a hang or a bomb takes down alone."""
     paths = [str(Path(__file__).parents[2]), *filter(None, [os.environ.get("PYTHONPATH")])]
     try:
         done = subprocess.run(
@@ -60,7 +65,7 @@ def text_layer(data: bytes, budget: Budget) -> list[tuple[str, str]]:
 
 
 def read_pdf(data: bytes, budget: Budget) -> list[Page]:
-    layer = text_layer(data, budget)
+    layer = _marked_layer(data, budget)
     pages = {n: Page(n, "" if state == "junk" else text) for n, (text, state) in enumerate(layer, 1)}
     doubtful = [n for n, (_, state) in enumerate(layer, 1) if state != "text"]
     if not doubtful:

@@ -9,7 +9,7 @@ import pypdfium2
 from pypdfium2 import raw
 
 from core.errors import InputError
-from ingest.readers import limits
+from ingest.readers import limits, pdf_looks
 from ingest.readers.junk import is_junk, letters
 from ingest.readers.pdf_tables import with_tables
 
@@ -46,7 +46,7 @@ def _pages(data: bytes, ocr_pages: int) -> list[tuple[str, str]]:
     except pypdfium2.PdfiumError as error:
         raise limits.encrypted() if "password" in str(error).lower() else limits.damaged() from error
     limits.check_pages(len(document))
-    pages, size, doubtful = [], 0, 0
+    pages, states, size, doubtful = [], [], 0, 0
     for page in document:
         layer = page.get_textpage()
         text = layer.get_text_bounded()
@@ -55,9 +55,10 @@ def _pages(data: bytes, ocr_pages: int) -> list[tuple[str, str]]:
         if doubtful * 2 > len(document):
             limits.check_scanned_pages(doubtful, ocr_pages)
         limits.check_characters(size := size + len(text))
-        pages.append(((state == "text" and with_tables(page, layer)) or text, state))
+        pages.append(pdf_looks.lines((state == "text" and with_tables(page, layer)) or text, layer))
+        states.append(state)
         page.close()
-    return pages
+    return list(zip(pdf_looks.marked(pages), states, strict=True))
 
 
 def main() -> None:

@@ -4,34 +4,72 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
 from core.errors import InputError
 from core.files import decode
-from ingest.readers import delimited, limits, tables
+from ingest.readers import delimited, limits, outline, tables
 from ingest.readers.page import Budget, Page
 
 _QUESTION = re.compile(
-    r"q|(?:faq)?questions?(?:text)?|(?:자주[묻하]는|고객|예상)?(?:질문|문의|질의)(?:내용|사항)?"
+    r"q|faq|q?(?:faq)?questions?(?:text)?|q?(?:faq|자주[묻하]는|고객|예상|주요)?(?:질문|문의|질의|물음)(?:내용|사항|제목)?q?"
 )
-_ANSWER = re.compile(r"a|(?:faq)?answers?(?:text)?|response|reply|(?:답변?|응답|회신)(?:내용)?")
+_ANSWER = re.compile(
+    r"a|(?:faq)?answers?(?:text)?|response|reply"
+    r"|a?(?:faq|표준|모범|상담원?|고객)?(?:답변?|대답|응답|응대|회신|안내)(?:내용|문구|사항|스크립트)?a?"
+)
+_TITLE, _CONTENT = re.compile("제목|title"), re.compile("내용|본문|설명|content|body")
+_TOPIC = re.compile(r"[대중소]?분류|구분|카테고리|(?:문의)?유형|주제|키워드|태그|유사질문|category|topic|keywords?|tags?")
+_REMARK = re.compile(r"비고|참고(?:사항)?|[유주]의사항|예외|추가(?:안내|답변)|답변?\d|notes?|remarks?")
 _TITLE_ROWS = 30
 
 
-def _column(headings: Sequence[str], pattern: re.Pattern[str]) -> int | None:
+def _columns(headings: Sequence[str], pattern: re.Pattern[str]) -> list[int]:
     names = (re.sub(r"\(.*\)|[\W_]", "", unicodedata.normalize("NFKC", name).lower()) for name in headings)
-    return next((i for i, name in enumerate(names) if pattern.fullmatch(name)), None)
+    return [i for i, name in enumerate(names) if pattern.fullmatch(name)]
 
 
-def _faq(grid: tables.Grid) -> list[tuple[str, str]]:
+def _faq(grid: tables.Grid) -> list[Page]:
     for top, headings in enumerate(grid[:_TITLE_ROWS]):
-        asks, answers = _column(headings, _QUESTION), _column(headings, _ANSWER)
-        if asks is not None and answers is not None:
-            rows = [row for row in grid[top + 1 :] if row != headings]
-            pairs = [(" ".join(row[asks].split()), row[answers].strip()) for row in rows]
-            return [(question, answer) for question, answer in pairs if question and answer]
+        asks, answers = _columns(headings, _QUESTION), _columns(headings, _ANSWER)
+        if asks or answers:
+            asks, answers = asks or _columns(headings, _TITLE), answers or _columns(headings, _CONTENT)
+        if asks and answers:
+            return _faq_rows(headings, [row for row in grid[top + 1 :] if row != headings], asks[0], answers[0])
     return []
+
+
+def _faq_rows(headings: Sequence[str], rows: tables.Grid, asks: int, answers: int) -> list[Page]:
+    """A row whose question is blank, or merged with the one above, goes on with that answer."""
+    pages, skipped, last = list[Page](), 0, ""
+    topics, remarks = _columns(headings, _TOPIC), _columns(headings, _REMARK)
+    # Past the last heading is the rest of an answer whose separators were not quoted.
+    spilled = answers + 1 if not any(headings[answers + 1 :]) else len(headings)
+    for row in rows:
+        question = " ".join(row[asks].split())
+        answer = ", ".join(filter(None, (cell.strip() for cell in (row[answers], *row[spilled:]))))
+        notes = [row[i].strip() for i in remarks if i != answers and re.search(r"\w", row[i])]
+        if answer and question == " ".join(answer.split()):
+            continue  # A group's name, merged across the table.
+        if answer and last and question in ("", last):
+            new = [line for line in (answer, *notes) if f"\n{line}\n" not in f"{pages[-1].text}\n"]
+            pages[-1] = replace(pages[-1], text="\n".join([pages[-1].text, *new]))
+        elif question and answer:
+            text, topic = "\n".join([question, answer, *notes]), " ".join(row[i] for i in topics).strip()
+            pages.append(Page(len(pages) + 1, text, question=question, topic=topic))
+            last = question
+        elif question or answer:
+            skipped, last = skipped + 1, ""
+    return [*pages[:-1], *(replace(page, skipped=skipped) for page in pages[-1:])]
+
+
+def to_text(grid: tables.Grid) -> str:
+    """A table inside a document. The questions of a FAQ become headings."""
+    if faq := _faq(grid):
+        return "\n\n".join(outline.MARK * outline.DEEPEST + page.text for page in faq)
+    return tables.to_text([[" ".join(cell.split()) for cell in row] for row in grid])
 
 
 def to_pages(sheets: Iterable[tuple[str, tables.Grid]]) -> list[Page]:
@@ -42,7 +80,7 @@ def to_pages(sheets: Iterable[tuple[str, tables.Grid]]) -> list[Page]:
         limits.check_cells(width * len(rows))
         grid = [[*row, *[""] * (width - len(row))] for row in rows]
         if faq := _faq(grid):
-            pages += [Page(n, f"{q}\n{a}", question=q) for n, (q, a) in enumerate(faq, len(pages) + 1)]
+            pages += [replace(page, number=n) for n, page in enumerate(faq, len(pages) + 1)]
         else:
             text = tables.to_text([[" ".join(cell.split()) for cell in row] for row in grid], is_data=True)
             pages.append(Page(len(pages) + 1, f"{title}\n{text}" if text else ""))
