@@ -51,7 +51,7 @@ def small_manual(path: Path) -> tuple[str, list[Json]]:
     text, _, uncovered = path.read_text("utf-8").partition("\n---\n")
     cases: list[Json] = [
         {"question": question, "title": title}
-        for title, questions in re.findall(r"(?m)^#+ (.+)\n(?:[^#>].*\n)+> (.+)", text)
+        for title, questions in re.findall(r"(?m)^#+ (.+)\n(?:[^#>\n].*\n)+> (.+)", text)
         for question in questions.split(" / ")
     ]
     cases += [{"question": question} for question in uncovered.strip().split(" / ")]

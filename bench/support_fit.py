@@ -16,6 +16,9 @@ _STEPS, _RATE, _SHRINKAGE = 1500, 0.1, 0.15
 _WITHOUT_ANSWER = 0.15
 """The weight of a covered question with its answer taken out, which makes a hard uncovered one."""
 
+# Measures overlap, so a free fit gives some of them a sign that would mislead on another manual.
+_HELP, _HARM = ("akin_", "in_", "held", "subjects", "own_"), ("lacks_", "unasked_", "nothing", "acts_only")
+
 
 @dataclass(frozen=True)
 class Example:
@@ -60,6 +63,7 @@ def fit(examples: list[Example]) -> dict[str, float]:
         values[row, 1:size] = [[({"bias": 1.0} | one).get(n, 0) for n in names] for one in example.candidates]
         offered[row, :size], right[row, :size] = 1, [not any(example.right), *example.right]
     importance = np.array([example.weight for example in examples])[:, None]
+    signs = np.array([name.startswith(_HELP) - name.startswith(_HARM) for name in names])
     weights, speed = np.zeros((2, len(names)))
     for _ in range(_STEPS):
         odds = np.exp(values @ weights) * offered
@@ -67,4 +71,5 @@ def fit(examples: list[Example]) -> dict[str, float]:
         slope = np.einsum("ij,ijk->k", error * importance, values) + _SHRINKAGE * weights
         speed = 0.95 * speed - _RATE * slope / len(examples)
         weights += speed
+        weights[signs * weights < 0] = 0
     return dict(zip(names, weights.tolist(), strict=True))

@@ -40,6 +40,17 @@ class Sentence:
         return bool(_ITEM.match(self.text)) or " | " in self.text
 
     @property
+    def counts_on(self) -> str:
+        """The kind of number that it opens with, unless it has none or starts a list."""
+        mark = re.match(r"\(?(\d{1,2}|[가나다라마바사])[.)]", self.text)
+        return self.numbering if mark and mark[1] not in "1가" else ""
+
+    @property
+    def numbering(self) -> str:
+        mark = re.match(r"\(?(?:\d{1,2}|[가나다라마바사])[.)]", self.text)
+        return re.sub(r"[가-힣]", "가", re.sub(r"\d+", "1", mark[0])) if mark else ""
+
+    @property
     def is_caption(self) -> bool:
         """A few words that state nothing and name what follows."""
         is_bare = not _OPENER.match(self.text) and not re.search(r"[\d:|.]|[다요함음됨임]$", self.text)
@@ -47,7 +58,7 @@ class Sentence:
 
     @property
     def announces(self) -> bool:
-        return self.is_caption or bool(re.search(r"(?:다음|아래)(?:과|와|의| 각| 사항)|:$", self.text))
+        return self.is_caption or bool(re.search(r"(?:다음|아래)(?:과|와|의|[을를]| 각| 사항| 내용| 표| 시간| 서류)|:$", self.text))
 
     @property
     def qualifies(self) -> bool:
@@ -91,7 +102,8 @@ def split(text: str) -> list[Sentence]:
     found, heading, paragraphs = [], "", _paragraphs(text)
     for position, paragraph in enumerate(paragraphs):
         title = _TITLE.match(paragraph)
-        if _is_heading(paragraph) and not _is_in_list(paragraphs, position):
+        is_stated = re.search(r": ?\S", paragraph) and not paragraph.startswith("#")
+        if _is_heading(paragraph) and not is_stated and not _is_in_list(paragraphs, position):
             heading = paragraph.lstrip("# ")
             found.append(Sentence(heading, heading, is_heading=True))
             continue

@@ -34,5 +34,5 @@ def search_manual(args: ManualArgs, turn: Turn) -> ToolResult:
         if answers
         else "안내서에서 꼭 맞는 항목을 찾지 못했습니다.",
         evidence=evidence,
-        data={"first_answers": answers},
+        data={"first_answers": answers, "near": [match.entry.name for match in matches if match.is_near]},
     )

@@ -68,11 +68,11 @@ def page_text(settings: Settings, collection: str | None, source_file: str, page
     return next((p.text for d in documents for p in d.pages if p.number == (page or 1)), None)
 
 
-def surroundings(settings: Settings, collection: str | None, passage: Evidence) -> str:
-    """The text that runs through a passage's page and those beside it."""
+def surroundings(settings: Settings, collection: str | None, passage: Evidence) -> tuple[str, str]:
+    """A passage's page and the next, as running text."""
     found = (d.pages for d in stored(settings, collection) if d.name == passage.source_file)
     at = ((pages, i) for pages in found for i, page in enumerate(pages) if page.number == (passage.page or 1))
-    return next((flow.around(*place) for place in at), "")
+    return next((flow.around(*place) for place in at), ("", ""))
 
 
 def status(settings: Settings) -> Json:

@@ -34,13 +34,16 @@ def body(pages: Sequence[Page], position: int) -> str:
     return "\n".join(lines).strip("\n")
 
 
+def _is_open(line: str) -> bool:
+    return line.startswith("#") or not (_FINISHED.search(line) or " | " in line)
+
+
 def run_on(pages: Sequence[Page], position: int, passage: str) -> str:
     """A passage that ends its page in mid-sentence, or at a heading, with what the next page adds."""
     if position + 1 == len(pages) or pages[position].question or pages[position + 1].question:
         return passage
     last = body(pages, position).rstrip().rpartition("\n")[2]
-    is_open = last.startswith("#") or not (_FINISHED.search(last) or " | " in last)
-    if not last.strip() or not is_open or last not in passage:
+    if not last.strip() or not _is_open(last) or last not in passage:
         return passage
     following = body(pages, position + 1)
     end = _SENTENCE_END.search(following)
@@ -49,9 +52,12 @@ def run_on(pages: Sequence[Page], position: int, passage: str) -> str:
     return f"{passage[: passage.rindex(last) + len(last)]}\n{following[: end.start()]}".strip()
 
 
-def around(pages: Sequence[Page], position: int) -> str:
-    """A page's body between the end of the page before and the start of the next."""
-    if pages[position].question:
-        return pages[position].text
-    near = range(max(0, position - 1), min(len(pages), position + 2))
-    return "\n".join(body(pages, each) for each in near if not pages[each].question)
+def around(pages: Sequence[Page], position: int) -> tuple[str, str]:
+    """A page's body, from the start of the sentence that it opens in, and the next page's body."""
+    own = body(pages, position)
+    is_prose = [0 <= at < len(pages) and not pages[at].question for at in range(position - 1, position + 2)]
+    before = body(pages, position - 1).rstrip() if all(is_prose[:2]) else ""
+    if before and _is_open(before.rpartition("\n")[2]) and not own.startswith("#"):
+        opening = [*filter(None, _SENTENCE_END.split(before)), ""][-2]
+        own = f"{opening}\n{own}" if len(opening) <= _REACH else own
+    return own, body(pages, position + 1) if all(is_prose[1:]) else ""

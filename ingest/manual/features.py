@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from statistics import median
 
 from core.wordlists import beside
 from ingest.manual import kinship, terms
@@ -15,7 +16,7 @@ from korean.morphemes import analyse
 
 Features = dict[str, float]
 _KIND_WEIGHTS = {"subject": 1.0, "action": 0.7, "stray": 0.4, "ask": 0.0}
-_NEAR, _SHORTLIST, _USUAL_CHARS = 0.75, 24, 300
+_NEAR, _PART, _SHORTLIST, _USUAL_CHARS = 0.75, 0.4, 24, 80
 _FIGURES = ("cost", "measure")
 
 
@@ -41,6 +42,10 @@ def _has(term: Term, text: str) -> float:
     return 1.0 if term.pattern.search(text) else _NEAR if term.near and term.near.search(text) else 0.0
 
 
+def _within(part: Term, whole: Term) -> bool:
+    return part.span != whole.span and whole.span[0] <= part.span[0] and part.span[1] <= whole.span[1]
+
+
 class Manual:
     """The entries as searchable text, for the time of one question."""
 
@@ -49,6 +54,7 @@ class Manual:
         self.texts = [_text(entry.titles, entry.topic, entry.body) for entry in entries]
         self._each = [f" {text.title} / {text.topic} / {text.body}" for text in self.texts]
         self.whole = "".join(self._each)
+        self._usual = max(_USUAL_CHARS, median([len(text.body) for text in self.texts] or [0]))
         self._holders: dict[tuple[object, object], dict[int, float]] = {}
 
     def holders(self, term: Term) -> dict[int, float]:
@@ -63,11 +69,20 @@ class Manual:
         count = sum(has == 1 for has in held) or len(held)
         return math.log(1 + size / max(count, 1)) / math.log(1 + size) * _KIND_WEIGHTS[term.kind]
 
+    def _weights(self, found: Sequence[Term]) -> dict[Term, float]:
+        """A phrase that the manual has outweighs its words. One that it lacks leaves them to count alone."""
+        weights = {}
+        for term in found:
+            is_part = any(_within(term, other) and self.holders(other) for other in found)
+            if self.holders(term) or term.is_listed or not any(_within(other, term) for other in found):
+                weights[term] = self.weight(term) * (_PART if is_part else 1)
+        return weights
+
     def candidates(self, question: str) -> dict[int, Features]:
         """The entries that hold most of a normalised question, by their place."""
         question = terms.rule("ruled_out").sub("", question)
         found = terms.read(question, self.whole)
-        weights = {term: self.weight(term) for term in found if term.kind != "ask"}
+        weights = self._weights([term for term in found if term.kind != "ask"])
         if not weights:
             return {}
         held = dict.fromkeys(range(len(self.texts)), 0.0)
@@ -91,27 +106,30 @@ class Manual:
         """How much of the question the entry accounts for."""
         text, whole = self.texts[place], sum(weights.values())
         held = {t: w * has for t, w in weights.items() if (has := self.holders(t).get(place))}
-        titled = {term: weights[term] * _has(term, text.title) for term in held}
+        titled = {t: weights[t] * max(_has(t, text.title), _has(t, text.topic) / 2) for t in held}
         # Words far apart are there by chance.
         together = max(
             (sum(max(titled[t], weights[t] * _has(t, one)) for t in held) for one in text.sentences), default=0
         )
         rivals = set.intersection(*(set(self.holders(term)) for term in held)) if held else self.texts
         untitled = [t for t in held if not any(_has(t, self.texts[p].title) for p in self.holders(t))]
+        subjects = [term for term in weights if term.kind == "subject"]
+        own = [term for term in subjects if term in held]
         return {
+            "subjects": sum(held[t] for t in own) / sum(weights[t] for t in subjects) if subjects else 0.0,
+            "acts_only": float(bool(subjects) and not own),
+            "no_subject": float(not subjects),
+            "complete": float(bool(held) and all(t in held for t in weights if t.kind != "stray")) / len(rivals),
+            "own_word": float(any(self.holders(term) == {place: 1} for term in own)),
             "held": sum(held.values()) / whole,
             "in_title": sum(titled.values()) / whole,
-            "in_topic": sum(weights[term] * _has(term, text.topic) for term in held) / whole,
             "in_sentence": together / whole,
             "evidence": math.log1p(together),
-            "rarest_in_title": max(titled.values(), default=0.0),
-            "only_here": max((held[term] for term in held if len(self.holders(term)) == 1), default=0.0),
             "titled_elsewhere": sum(held[t] for t in held if not titled[t] and t not in untitled) / whole,
             "only_near": sum(w for term, w in held.items() if self.holders(term)[place] < 1) / whole,
             "alone": 1 / len(rivals),
-            "prose": float(not self.entries[place].is_row),
             # A long entry holds many words by chance, but repeats only those that it is about.
-            "length": math.log1p(len(text.body) / _USUAL_CHARS),
+            "length": math.log1p(len(text.body) / self._usual),
             "repeats": sum(weights[t] * math.log1p(len(t.pattern.findall(text.body))) for t in held) / whole,
         }
 
@@ -131,9 +149,7 @@ class Manual:
             "lacks_known": max((w for term, w in lacking.items() if term not in unknown), default=0.0),
             "lacks_listed": min(2, sum(term.is_listed for term in unknown)),
             "lacks_noun": min(2, sum(term.kind == "subject" and not term.is_listed for term in unknown)),
-            "lacks_action": float(any(term.kind == "action" for term in unknown)),
-            "lacks_verb": float(any(term.kind == "stray" for term in unknown)),
-            "lacks_nothing": float(not things),
+            "has_subjects": float(not things),
             "lacks_asked": max((lacking[term] for term in asked), default=0.0),
             "lacks_last": lacking.get(last, 0.0),
             # 법인 회원 is not any 회원, and 쿠폰 등록 not any 등록.

@@ -14,6 +14,9 @@ from korean.morphemes import Morpheme, analyse
 Kind = Literal["subject", "action", "ask", "stray"]
 _WORD_END = r"(?=(?:[은는이가을를에의도만로과와랑]|에서|에선|으로|이랑|이나|에는|인데|까지|마다|입니다)?(?![가-힣]))"
 _NOUNS, _VERBS = ("NNG", "NNP", "XR", "SL"), ("VV", "VA")
+_AUXILIARY = ("XSV", "XSA", "VX", "VCP")
+_VERB = re.compile(r"([가-힣]*)(?:([가-힣])|\[([가-힣]+)\])-(?=[|()]|$)")
+_FIELD_SIGNS = 3
 TROUBLE = "오류"
 
 
@@ -44,7 +47,12 @@ def normalised(text: str) -> str:
 
 def _compiled(pattern: str) -> re.Pattern[str]:
     pattern = pattern.replace(" ?", " ").replace(" ", " ?").replace("~", _WORD_END)
-    return re.compile(re.sub(r"([가-힣]+)-(?=[|)]|$)", lambda verb: conjugation.pattern(verb[1]), pattern))
+    return re.compile(_VERB.sub(_conjugated, pattern))
+
+
+def _conjugated(verb: re.Match[str]) -> str:
+    """`나[가오]-` is two verbs."""
+    return f"(?:{'|'.join(conjugation.pattern(verb[1] + last) for last in verb[2] or verb[3])})"
 
 
 @cache
@@ -58,16 +66,23 @@ def _fillers() -> frozenset[str]:
 
 
 @cache
-def _ideas() -> list[_Idea]:
+def _ideas(fields: tuple[str, ...] = ()) -> list[_Idea]:
     words = beside(__file__)
     tables: list[tuple[Kind, dict[str, str]]] = [("ask", words["asks"]), ("action", words["actions"])]
-    tables += [("subject", table) for table in words["subjects"].values()]
+    tables += [("stray", words["light"])]
+    tables += [("subject", t) for name, t in words["subjects"].items() if name in fields or name not in words["fields"]]
     ideas = [
         _Idea(name, kind, _compiled(pattern if kind == "ask" else f"{name}|{pattern}"))
         for kind, table in tables
         for name, pattern in table.items()
     ]
     return ideas + [_Idea("", "stray", _compiled(said), _compiled(filed)) for said, filed in words["near"]]
+
+
+@lru_cache(maxsize=8)
+def _fields(manual: str) -> tuple[str, ...]:
+    signs = beside(__file__)["fields"]
+    return tuple(name for name in signs if sum(word in manual for word in signs[name].split()) >= _FIELD_SIGNS)
 
 
 @lru_cache(maxsize=4096)
@@ -83,47 +98,58 @@ def _literal(word: str) -> str:
 
 
 @lru_cache(maxsize=4096)
-def _senses(text: str) -> dict[tuple[int, int], list[_Idea]]:
-    """The listed ideas by the stretch of whole morphemes that says them."""
-    morphemes, found = analyse(text).morphemes, dict[tuple[int, int], list[_Idea]]()
-    for idea in _ideas():
+def _senses(text: str, fields: tuple[str, ...]) -> dict[tuple[Morpheme, ...], list[_Idea]]:
+    """The listed ideas, by the morphemes that say them."""
+    morphemes, found = analyse(text).morphemes, dict[tuple[Morpheme, ...], list[_Idea]]()
+    for idea in _ideas(fields):
         for match in idea.asked.finditer(text):
-            inside = [m for m in morphemes if m.start < match.end() and m.end > match.start()]
-            if not inside or (inside[0].start < match.start() and len(match[0]) < 2):
+            start, end = match.start(), match.start() + len(match[0].rstrip())
+            inside = [m for m in morphemes if m.start < end and m.end > start]
+            words = tuple(m for m in inside if m.tag[0] not in "EJ" and m.tag not in _AUXILIARY)
+            if not words or (idea.kind != "ask" and words[0].start != start and words[-1].end != end):
                 continue
-            words = [m for m in inside if m.tag[0] not in "EJ" and m.tag not in ("XSV", "VX")] or inside
-            found.setdefault((words[0].start, words[-1].end), []).append(idea)
+            is_cut = words[0].start < start or (words[-1].tag in _NOUNS and words[-1].end > end)
+            if not is_cut or idea.kind == "ask":
+                found.setdefault(words, []).append(idea)
+            elif len(words) == 1 and end - start > 1 and words[0].tag in _NOUNS:
+                # 외국인 has to do with 외국, and is not the same.
+                found.setdefault(words, []).append(_Idea("", "stray", idea.asked, idea.near or idea.asked))
     return found
 
 
 def read(text: str, manual: str) -> list[Term]:
     """The terms of a normalised text, in order. `manual` is the whole manual, normalised too."""
-    morphemes, found, taken = analyse(text).morphemes, list[Term](), set[int]()
-    for (start, end), senses in _senses(text).items():
-        found += [Term(i.name, "ask", i.asked) for i in senses if i.kind == "ask"]
-        same, near = [i for i in senses if i.name and i.kind != "ask"], [i.near for i in senses if i.near]
-        if not same and not near:
-            continue
-        inside = [m for m in morphemes if start <= m.start and m.end <= end]
-        is_noun = any(m.tag in _NOUNS and m.form not in _fillers() for m in inside)
-        is_subject = any(idea.kind == "subject" for idea in same) or (is_noun and not same)
-        is_verb = len(inside) > 0 and inside[0].tag in _VERBS and inside[0].end == end
-        own = conjugation.pattern(inside[0].form) if is_verb else _literal(text[start:end].replace(" ", ""))
-        found.append(
-            Term(
-                same[0].name if same else text[start:end],
-                "subject" if is_subject else "action",
-                _either((*(idea.asked.pattern for idea in same), own.replace("+", r"\+"))),
-                _either(tuple(each.pattern for each in near)) if near else None,
-                is_listed=is_subject,
-                span=(start, end),
-            )
-        )
-        taken.update(range(start, end))
+    found, taken = list[Term](), set[int]()
+    for words, senses in _senses(text, _fields(manual)).items():
+        found += [Term(idea.name, "ask", idea.asked) for idea in senses if idea.kind == "ask"]
+        if senses := [idea for idea in senses if idea.kind != "ask"]:
+            found.append(_listed(text, words, senses))
+            # A phrase that only hints at a subject leaves its nouns to speak for themselves.
+            is_spent = len(words) == 1 or any(idea.name for idea in senses)
+            taken.update(word.start for word in words if is_spent or word.tag not in _NOUNS)
     for figure in rule("quantity").finditer(text):
         taken.update(range(*figure.span()))
-    found += _unlisted([m for m in morphemes if m.start not in taken], manual)
+    found += _unlisted([m for m in analyse(text).morphemes if m.start not in taken], manual)
     return sorted({term.name: term for term in found}.values(), key=lambda term: term.span)
+
+
+def _listed(text: str, words: Sequence[Morpheme], senses: Sequence[_Idea]) -> Term:
+    span = (words[0].start, max(word.end for word in words))
+    same, said = [idea for idea in senses if idea.name], text[slice(*span)]
+    is_noun = all(word.tag in (*_NOUNS, "XSN") and word.form not in _fillers() for word in words)
+    is_subject = any(idea.kind == "subject" for idea in same) or (is_noun and not same)
+    is_light = bool(same) and all(idea.kind == "stray" for idea in same)
+    is_verb = len(words) == 1 and words[0].tag in _VERBS
+    own = conjugation.pattern(words[0].form) if is_verb else _literal(re.sub(r"\W", "", said) or "_")
+    near = tuple(idea.near.pattern for idea in senses if idea.near)
+    return Term(
+        same[0].name if same else said,
+        "subject" if is_subject else "stray" if is_light else "action",
+        _either((*(idea.asked.pattern for idea in same), own)),
+        _either(near) if near else None,
+        is_listed=is_subject and is_noun,
+        span=span,
+    )
 
 
 def reports_trouble(text: str) -> bool:
@@ -141,7 +167,9 @@ def _unlisted(morphemes: Sequence[Morpheme], manual: str) -> Iterator[Term]:
             is_act = following is not None and following.tag in ("XSV", "XSA")
             for word in _compound(one.form, manual):
                 kind: Kind = "action" if is_act or len(word) == 1 else "subject"
-                yield Term(word, kind, _either((_literal(word),)), span=span)
+                # 맛 may end a longer word, as in 물맛.
+                near = _either((rf"\B{word}{_WORD_END}",)) if len(word) == 1 else None
+                yield Term(word, kind, _either((_literal(word),)), near, span=span)
 
 
 def _compound(word: str, manual: str) -> list[str]:

@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cache
 from statistics import mean
+from typing import NamedTuple
 
 from core.evidence import Evidence
 from core.markdown import escape
@@ -17,15 +18,29 @@ ANSWERS = 0.5
 _HEADING_CREDIT, _PASSAGE_CREDIT, _SYNONYM_CREDIT, _FIGURE_BONUS = 0.8, 0.3, 0.9, 0.15
 _TITLE_BONUS, _PREDICATE_WEIGHT, _WITHOUT_FIGURE = 0.08, 0.3, 0.6
 _LONG_ROW, _LONGEST_QUOTE, _CLOSE_TO_BEST = 150, 450, 0.15
+_LONGEST_LIST, _COVER_WEIGHT, _ABOUT_ITSELF = 1000, 0.25, 0.25
 
 
 @dataclass(frozen=True)
 class Quote:
     passage: int
     """Its passage's position in the list that was given."""
-    text: str
+    lines: tuple[str, ...]
     coverage: float
     """The share (0 to 1) of the question's subject words that it has, rare ones counting more."""
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.lines)
+
+
+class Setting(NamedTuple):
+    """Where a passage stands."""
+
+    cover: str = ""
+    """Its document's title, which holds for every sentence and answers nothing."""
+    sequel: str = ""
+    """What follows it. A quotation may run on into this, and does not start there."""
 
 
 @cache
@@ -91,15 +106,23 @@ def _shortened(text: str, asked: Sequence[Sequence[str]]) -> str:
 
 
 def _in_full(sentences: Sequence[Sentence], position: int) -> range:
-    """A sentence with the list that it announces and the exception that follows it."""
+    """A sentence with what it announces and the exception that follows it."""
     end, size = position + 1, len(sentences[position].text)
-    announces = sentences[position].announces
-    while end < len(sentences) and size + len(sentences[end].text) <= _LONGEST_QUOTE:
-        following = sentences[end]
+    announces, numberings = sentences[position].announces, {""}
+    while end < len(sentences):
+        last, following = sentences[end - 1], sentences[end]
         is_answer = all(sentence.is_caption for sentence in sentences[position:end])
-        if not (is_answer or following.qualifies or (announces and following.is_item)):
+        # `3)` after a list of bullets belongs to the list around it.
+        is_listed = announces and following.is_item and following.counts_on in numberings
+        is_pointed_at = last.announces and not last.is_caption and following.counts_on in numberings
+        is_after_its_caption = end > position + 1 and sentences[end - 2].announces and last.is_caption
+        belongs = is_listed or is_pointed_at or (is_after_its_caption and not last.is_item)
+        if size + len(following.text) > (_LONGEST_LIST if belongs else _LONGEST_QUOTE):
+            break
+        if not (belongs or is_answer or following.qualifies):
             break
         announces = announces or following.announces
+        numberings.add(following.numbering)
         end, size = end + 1, size + len(following.text)
     return range(position, end)
 
@@ -123,11 +146,15 @@ def _weight(subject: Sequence[str], count: float, sentences: int) -> float:
     return math.log(2 + sentences / (1 + max(count, 1))) * (_PREDICATE_WEIGHT if is_paraphrased else 1)
 
 
-def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[Quote]:
+def best_quotes(
+    question: str, passages: Sequence[str], limit: int = 3, settings: Sequence[Setting] = ()
+) -> list[Quote]:
     """Best first, and only those nearly as good as the best. Pass the passages in the search's order."""
-    asked, parts = subjects(question), [split(passage) for passage in passages]
-    places = [(p, i) for p, sentences in enumerate(parts) for i in range(len(sentences))]
+    asked, settings = subjects(question), settings or [Setting()] * len(passages)
+    parts = [split(f"{text}\n{setting.sequel}") for text, setting in zip(passages, settings, strict=True)]
+    places = [(p, i) for p, text in enumerate(passages) for i in range(min(len(split(text)), len(parts[p])))]
     own = {(p, i): [_presence(s, _squeezed(parts[p][i].text)) for s in asked] for p, i in places}
+    on_cover = [[_has(subject, setting.cover) for subject in asked] for setting in settings]
     counts = [sum(column) for column in zip(*own.values(), strict=True)]
     weights = [_weight(subject, count, len(places)) for subject, count in zip(asked, counts, strict=False)]
     around = [[_presence(subject, _squeezed(passage)) for subject in asked] for passage in passages]
@@ -135,23 +162,29 @@ def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[
     ranked = []
     for p, i in places:
         sentence, span = parts[p][i], _in_full(parts[p], i)
-        if not any(own[p, i]) or (sentence.is_heading and len(span) == 1):
+        # A question that names the document asks about its other words.
+        named = on_cover[p] if not all(on_cover[p]) else [False] * len(asked)
+        is_about = any(has and not is_name for has, is_name in zip(own[p, i], named, strict=True))
+        if not is_about or (sentence.is_heading and len(span) == 1):
             continue
-        text = " ".join(_shortened(parts[p][j].text, asked) for j in span)
-        near = [_presence(subject, _squeezed(sentence.heading + text)) for subject in asked]
-        credits = zip(own[p, i], near, around[p], weights, strict=True)
-        coverage = sum(max(a, b * _HEADING_CREDIT, c * _PASSAGE_CREDIT) * w for a, b, c, w in credits) / sum(
-            weights
-        )
+        lines = tuple(_shortened(parts[p][j].text, asked) for j in span)
+        text = " ".join(lines)
+        near = [max(n, _presence(s, _squeezed(sentence.heading + text))) for s, n in zip(asked, named, strict=True)]
+        shares = [w * (_COVER_WEIGHT if is_name else 1) for w, is_name in zip(weights, named, strict=True)]
+        credits = zip(own[p, i], near, around[p], shares, strict=True)
+        coverage = sum(max(a, b * _HEADING_CREDIT, c * _PASSAGE_CREDIT) * w for a, b, c, w in credits)
+        coverage /= sum(shares)
         if figure and not re.search(figure["has"], text):
             coverage *= _WITHOUT_FIGURE
-        titled = mean(_presence(subject, _squeezed(sentence.heading)) for subject in asked)
+        caption = sentence.text if sentence.is_caption and len(span) > 1 else sentence.heading
+        titled = mean(_presence(subject, _squeezed(caption)) for subject in asked)
         # A clause states its rule first and its special cases after, so the first sentence has the edge.
         leads = i == 0 or sentence.heading != parts[p][i - 1].heading or parts[p][i - 1].is_heading
         bonus = _figure_bonus(figure, asked, text, sentence.heading) if figure else 0
         bonus += _TITLE_BONUS * titled * (1 + leads)
-        score = coverage + bonus - 0.008 * p - len(text) / 8000 - 0.1 * sentence.qualifies
-        ranked.append((score, span, Quote(p, text, round(coverage, 3))))
+        bonus -= _ABOUT_ITSELF * bool(_pattern("about_itself").search(sentence.text))
+        score = coverage + bonus - 0.008 * p - min(len(text), _LONGEST_QUOTE) / 8000 - 0.1 * sentence.qualifies
+        ranked.append((score, span, Quote(p, lines, round(coverage, 3))))
     ranked.sort(key=lambda item: -item[0])
     chosen, used = list[Quote](), set[str]()
     for score, span, quote in ranked:
@@ -166,6 +199,17 @@ def best_quotes(question: str, passages: Sequence[str], limit: int = 3) -> list[
 def as_text(text: str) -> str:
     """A document's words as one Markdown line, without the marks that opened it."""
     return escape(re.sub(r"^\s*(?:[-#>+]+\s+)+", "", text))
+
+
+def as_lines(lines: Sequence[str], indent: str) -> str:
+    """A quotation's sentences, each item on a line of its own."""
+    return f"  \n{indent}".join(as_text(re.sub(r"^-\s", "· ", line)) for line in lines)
+
+
+def cover_of(first_page: str) -> str:
+    """A document's first line, if it reads as a title."""
+    line = first_page.strip().partition("\n")[0].strip("# ")
+    return "" if len(line) > _LONG_ROW // 2 or re.search(r"[다요]\.?$|[?:|]", line) else line
 
 
 def where(passage: Evidence) -> str:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from core.evidence import Evidence
 from core.reasoning import Draft, Observation, Turn
+from core.settings import MAX_QUESTION_CHARS
 from ingest import documents
 from ingest.guides import lexicon
 from ingest.guides.guide import sections
@@ -27,7 +28,7 @@ _CONTENTS_LINE = re.compile(r"[·.…‥]{5,}")
 # A specimen form answers nothing, although `금 000,000원` looks like a figure.
 _FORM_BLANK = re.compile(r"(?<![\d,])0{2,3},000|○{3}")
 _BULLET = re.compile(r"^[ㅇ○◯●◦•·□■▌※§*\s]+")
-_COVER_CHARS, _MARGIN_CHARS = 80, 200
+_COVER_CHARS, _MARGIN_CHARS, _SEQUEL_CHARS = 80, 200, 1200
 _SHORT_ANSWER, _ASIDE_CHARS = 260, 300
 _CANDIDATES = 12
 
@@ -35,9 +36,13 @@ _CANDIDATES = 12
 @dataclass(frozen=True)
 class Passage:
     evidence: Evidence
-    quote: str
+    lines: tuple[str, ...]
     coverage: float
     """The share of the question's words that the quote has."""
+
+    @property
+    def quote(self) -> str:
+        return " ".join(self.lines)
 
 
 @dataclass(frozen=True)
@@ -51,6 +56,13 @@ def without_document_names(question: str) -> str:
     return _A_DOCUMENT.sub(" ", question).strip() or question
 
 
+def search_query(question: str) -> str:
+    """With the words that a document may use in place of the question's."""
+    asked = without_document_names(question)
+    others = (word for subject in quoting.subjects(asked) for word in subject[1:] if word not in asked)
+    return " ".join([asked, *dict.fromkeys(others)])[:MAX_QUESTION_CHARS]
+
+
 def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
     found = [
         (evidence, observation.call.args.get("collection"))
@@ -62,7 +74,8 @@ def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
     named = asked != question.strip()
     # An estate's name picks its document and, being on every page, says nothing about which line.
     matcher = load(turn.settings).matcher
-    covers = {e.source_file: lexicon.letters(_cover(turn, e, collection)) for e, collection in found}
+    firsts = {e.source_file: _first_page(turn, e, collection) for e, collection in found}
+    covers = {name: lexicon.letters(f"{name} {page[:_COVER_CHARS]}") for name, page in firsts.items()}
     for word in content_words(asked):
         holders = {name for name, cover in covers.items() if word.stem in cover}
         rest = re.sub(rf"{word.stem}\S*", " ", asked, flags=re.IGNORECASE)
@@ -71,14 +84,22 @@ def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
     widened = [_widened(turn, evidence, collection) for evidence, collection in found]
     asked = re.sub(r"몇\s?\S+", "몇", asked)  # The unit in 몇 년이야 is no subject.
     asked += " 언제" if _A_DAY.search(asked) else ""
-    quotes = quoting.best_quotes(asked, [evidence.text for evidence in widened], _CANDIDATES)
+    settings = [
+        quoting.Setting("" if e.row else quoting.cover_of(firsts[e.source_file]), sequel) for e, sequel in widened
+    ]
+    quotes = quoting.best_quotes(asked, [evidence.text for evidence, _ in widened], _CANDIDATES, settings)
     quotes = [quote for quote in quotes if not _FORM_BLANK.search(quote.text)]
     if _A_FIGURE.search(asked):
         # In `당첨자 발표: 2025.12.23.` the figure belongs to the word; elsewhere in a sentence it may not.
         stems = "|".join(word.stem.removesuffix("일") for word in content_words(asked) if len(word.stem) > 1)
         quotes.sort(key=lambda quote: not re.search(rf"(?:{stems})[가-힣]{{0,3}} ?: ?\d", quote.text))
-    passages = [Passage(widened[q.passage], _BULLET.sub("", q.text), q.coverage) for q in quotes]
-    return Quotes(passages, named)
+    return Quotes([_passage(quote, *widened[quote.passage]) for quote in quotes], named)
+
+
+def _passage(quote: quoting.Quote, evidence: Evidence, sequel: str) -> Passage:
+    if "".join(quote.lines[-1].split()) not in "".join(evidence.text.split()):
+        evidence = evidence.model_copy(update={"text": f"{evidence.text}\n{sequel}".strip()})
+    return Passage(evidence, (_BULLET.sub("", quote.lines[0]), *quote.lines[1:]), quote.coverage)
 
 
 def answer(passages: Sequence[Passage], guide: Evidence | None) -> Draft:
@@ -105,21 +126,26 @@ def aside(passages: Sequence[Passage]) -> tuple[Evidence, str] | None:
 
 
 def _quoted(passage: Passage) -> str:
-    return f"**{quoting.where(passage.evidence)}**\n  {quoting.as_text(passage.quote)}"
+    return f"**{quoting.where(passage.evidence)}**\n  {quoting.as_lines(passage.lines, '  ')}"
 
 
-def _cover(turn: Turn, passage: Evidence, collection: str | None) -> str:
-    first_page = documents.page_text(turn.settings, collection, passage.source_file or "", 1) or ""
-    return f"{passage.source_file} {first_page[:_COVER_CHARS]}"
+def _first_page(turn: Turn, passage: Evidence, collection: str | None) -> str:
+    return documents.page_text(turn.settings, collection, passage.source_file or "", 1) or ""
 
 
-def _widened(turn: Turn, passage: Evidence, collection: str | None) -> Evidence:
-    """With the lines around it on its page, since a passage can begin or end in mid-sentence."""
-    page = documents.page_text(turn.settings, collection, passage.source_file or "", passage.page) or ""
+def _widened(turn: Turn, passage: Evidence, collection: str | None) -> tuple[Evidence, str]:
+    """With the lines around it on its page, since it can begin or end in mid-sentence; and what follows."""
+    page, next_page = documents.surroundings(turn.settings, collection, passage)
+    # The page has lost its running head, and the passage may not have.
+    lines = [line for line in passage.text.split("\n") if line.strip() and line in page]
+    longest = max(lines, key=len, default="")
+    if not longest:
+        return passage, ""
     start = page.find(passage.text)
-    if start < 0:
-        return passage
-    opening = page.rfind("\n", 0, max(0, start - _MARGIN_CHARS)) + 1
-    closing = page.find("\n", start + len(passage.text) + _MARGIN_CHARS)
-    text = page[max(opening, start - 2 * _MARGIN_CHARS) : closing if closing > 0 else None]
-    return passage.model_copy(update={"text": text[: len(passage.text) + 4 * _MARGIN_CHARS].strip()})
+    start = start if start >= 0 else max(0, page.find(longest) - passage.text.find(longest))
+    end = start + len(passage.text)
+    opening = max(page.rfind("\n", 0, max(0, start - _MARGIN_CHARS)) + 1, start - 2 * _MARGIN_CHARS)
+    closing = page.find("\n", end + _MARGIN_CHARS)
+    closing = min(closing if closing > 0 else len(page), end + 2 * _MARGIN_CHARS)
+    sequel = "\n".join(filter(None, [page[closing:].removeprefix("\n"), next_page]))[:_SEQUEL_CHARS]
+    return passage.model_copy(update={"text": page[opening:closing].lstrip()}), sequel
