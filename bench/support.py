@@ -73,7 +73,9 @@ def _is_right(case: Json, answer: Json) -> bool:
         return False
     if "rows" in case:
         return any(source.get("page", 0) - 1 in case["rows"] for source in sources)
-    return is_covered(case) and any(source["title"] == case.get("title", source["title"]) for source in sources)
+    return is_covered(case) and any(
+        source["title"] == case.get("title", source["title"]) for source in sources
+    )
 
 
 def outcome(graph: GuardedGraph, case: Json, answer: Json) -> str:
@@ -95,7 +97,9 @@ def outcome(graph: GuardedGraph, case: Json, answer: Json) -> str:
 def measure(graph: GuardedGraph, cases: list[Json], *, show_misses: bool = False) -> Counter[str]:
     counts = Counter[str]()
     for case in cases:
-        answer = graph.invoke({"question": case["question"]}, {"configurable": {"profile": "support"}})["answer"]
+        answer = graph.invoke({"question": case["question"]}, {"configurable": {"profile": "support"}})[
+            "answer"
+        ]
         counts[result := outcome(graph, case, answer)] += 1
         counts["uncovered wrong"] += result == "wrong" and not is_covered(case)
         if show_misses and result in ("offered", "missed", "wrong"):

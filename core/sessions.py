@@ -20,6 +20,8 @@ class Session(BaseModel):
     title: str
     profile: str
     updated: str
+    unread: bool = False
+    """A person at the desk has replied since the user last had it open."""
 
 
 def owner(store: "BaseStore", thread_id: str) -> str | None:
@@ -39,7 +41,10 @@ def touch(store: "BaseStore", user_id: str, session: Session) -> None:
     check_access(store, user_id, session.id)
     known = records.read(store, _space(user_id), session.id)
     title = (known or {}).get("title") or session.title[:_TITLE_CHARS]
-    records.write(store, _space(user_id), session.id, {**session.model_dump(), "title": title})
+    records.write(
+        store, _space(user_id), session.id, {**session.model_dump(exclude={"unread"}), "title": title}
+    )
+    mark_read(store, user_id, session.id)
     if owner(store, session.id) is None:
         records.write(store, _OWNERS, session.id, {"user_id": user_id})
 
@@ -51,12 +56,25 @@ def find(store: "BaseStore", user_id: str, thread_id: str) -> Session | None:
 
 def list_all(store: "BaseStore", user_id: str) -> list[Session]:
     """Most recently used first."""
-    found = map(Session.model_validate, records.read_all(store, _space(user_id)).values())
+    unread = records.read_all(store, _unread(user_id))
+    kept = records.read_all(store, _space(user_id)).items()
+    found = (Session.model_validate({**value, "unread": key in unread}) for key, value in kept)
     return sorted(found, key=lambda session: session.updated, reverse=True)
+
+
+def mark_unread(store: "BaseStore", user_id: str, thread_id: str) -> None:
+    records.write(store, _unread(user_id), thread_id, {"unread": True})
+
+
+def mark_read(store: "BaseStore", user_id: str, thread_id: str) -> None:
+    """The mark is a record of its own, so that reading needs no lock."""
+    if records.read(store, _unread(user_id), thread_id):
+        store.delete(_unread(user_id), thread_id)
 
 
 def drop(store: "BaseStore", user_id: str, thread_id: str) -> None:
     store.delete(receipts(user_id), thread_id)
+    mark_read(store, user_id, thread_id)
     store.delete(_OWNERS, thread_id)
     store.delete(_space(user_id), thread_id)
 
@@ -64,6 +82,10 @@ def drop(store: "BaseStore", user_id: str, thread_id: str) -> None:
 def receipts(user_id: str) -> records.Namespace:
     """By thread, the requests that were answered, so that a repeated one is not run again."""
     return records.user_space(user_id, "receipts")
+
+
+def _unread(user_id: str) -> records.Namespace:
+    return records.user_space(user_id, "unread")
 
 
 def _space(user_id: str) -> records.Namespace:

@@ -42,6 +42,8 @@ class Ticket(BaseModel):
     transcript: list[Line]
     opened: str
     updated: str
+    opening: str = ""
+    """The summary as it stood when the ticket was opened."""
     replies: int = 0
     status: Literal["open", "closed"] = "open"
 

@@ -66,14 +66,17 @@ def reply(graph: GuardedGraph, ticket_id: str, text: str) -> Ticket:
         about = {tickets.OPERATOR: {"ticket": found.id, "at": found.updated}}
         message = AIMessage(text, id=str(uuid.uuid4()), name=tickets.OPERATOR, response_metadata=about)
         _write(graph, found, {"messages": [message]})
+        sessions.mark_unread(_store(graph), found.user_id, found.thread_id)
         found.transcript += tickets.transcript_of([message])
         found.replies += 1
         tickets.save(_store(graph), found)
     return found
 
 
-def close(graph: GuardedGraph, ticket_id: str) -> Ticket:
-    """Give the conversation back to the bot. Closing twice is harmless."""
+def close(graph: GuardedGraph, ticket_id: str, text: str = "") -> Ticket:
+    """Give the conversation back to the bot, after a last reply if there is one. Closing twice is harmless."""
+    if text.strip():
+        reply(graph, ticket_id, text)
     with _editing(graph, ticket_id) as found:
         if found.status == "open":
             found.status, found.updated = "closed", graph.settings.now().isoformat()

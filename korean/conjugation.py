@@ -33,7 +33,9 @@ def pattern(stem: str) -> str:
         forms += [_syllable(initial, each, past) for each in merged for past in (0, _SS)]
     irregular = {_L: "[는니나시실세셔]", _B: "[워우운울웠]", _S: "[어으은을었]"}.get(final)
     forms += [f"{_syllable(initial, vowel)}(?={irregular})"] if irregular else []
-    forms += [f"{_syllable(initial, vowel, _L)}(?=[어으은을었])"] if final == _D and last in "듣걷묻싣" else []
+    forms += (
+        [f"{_syllable(initial, vowel, _L)}(?=[어으은을었])"] if final == _D and last in "듣걷묻싣" else []
+    )
     found = f"{head}(?:{'|'.join(dict.fromkeys(forms))})"
     if last == "르" and head and not _parts(head[-1])[2]:
         found = f"(?:{found}|{head[:-1]}{_syllable(*_parts(head[-1])[:2], _L)}[라러랐렀])"

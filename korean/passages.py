@@ -58,7 +58,9 @@ class Sentence:
 
     @property
     def announces(self) -> bool:
-        return self.is_caption or bool(re.search(r"(?:다음|아래)(?:과|와|의|[을를]| 각| 사항| 내용| 표| 시간| 서류)|:$", self.text))
+        return self.is_caption or bool(
+            re.search(r"(?:다음|아래)(?:과|와|의|[을를]| 각| 사항| 내용| 표| 시간| 서류)|:$", self.text)
+        )
 
     @property
     def qualifies(self) -> bool:

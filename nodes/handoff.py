@@ -75,9 +75,18 @@ def _ticket(
     if known:
         raised = {"intent": intent.name, "urgency": intent.urgency} if intent.urgency > known.urgency else {}
         # Until someone has read it, the summary follows the conversation.
-        summary = known.summary if known.replies else _summary(said)
+        is_redone = known.id == tickets.id_for(turn.store, turn.thread_id, turn.message_id)
+        opening = _summary(said) if is_redone else known.opening or known.summary
+        later = [line for text in said if (line := _summary([text])) not in opening][1 - _RECENT_QUESTIONS :]
+        summary = known.summary if known.replies else " / ".join([opening, *later])
         return known.model_copy(
-            update={"transcript": transcript, "updated": now, "summary": summary, **raised}
+            update={
+                "transcript": transcript,
+                "updated": now,
+                "summary": summary,
+                "opening": opening,
+                **raised,
+            }
         )
     return tickets.Ticket(
         id=tickets.id_for(turn.store, turn.thread_id, turn.message_id),
@@ -88,6 +97,7 @@ def _ticket(
         intent=intent.name,
         urgency=intent.urgency,
         summary=_summary(said),
+        opening=_summary(said),
         transcript=transcript,
         opened=now,
         updated=now,

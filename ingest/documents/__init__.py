@@ -3,7 +3,16 @@
 Nothing here imports numpy or FAISS, or creates a folder, until a collection has documents.
 """
 
-from ingest.documents.catalogue import collections, list_documents, page_text, pages, status, stored, surroundings, was_used
+from ingest.documents.catalogue import (
+    collections,
+    list_documents,
+    page_text,
+    pages,
+    status,
+    stored,
+    surroundings,
+    was_used,
+)
 from ingest.documents.finding import Found, find, search
 from ingest.documents.ingesting import add_upload, ingest, remove
 from ingest.documents.shelf import DEFAULT_COLLECTION

@@ -5,7 +5,9 @@ from collections.abc import Sequence
 
 from ingest.readers import Page
 
-_PAGE_NUMBER = re.compile(r"(?i)[-–\s]*(?:page\s?|p\.\s?)?\d{1,4}\s?(?:(?:/|of)\s?\d{1,4})?\s?(?:쪽|페이지)?[-–\s]*")
+_PAGE_NUMBER = re.compile(
+    r"(?i)[-–\s]*(?:page\s?|p\.\s?)?\d{1,4}\s?(?:(?:/|of)\s?\d{1,4})?\s?(?:쪽|페이지)?[-–\s]*"
+)
 _MARGIN_LINES, _LONGEST_HEAD, _NEIGHBOURS, _REACH = 2, 80, 2, 300
 _FINISHED = re.compile(r"(?:[.?!]|[다요함음됨임])\W*$")
 _SENTENCE_END = re.compile(r"(?<=[가-힣)][.?!])(?:\s|$)|\n\s*\n|\n(?=#)|\Z")

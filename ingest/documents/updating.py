@@ -47,7 +47,9 @@ def _masked(page: Page, collection: str) -> Page:
         return match[0] if rule(whole) == whole else rule(whole)
 
     text = rule(_BROKEN_NUMBER.sub(joined, page.text) if "-" in page.text else page.text)
-    return replace(page, text=text, topic=rule(page.topic), question=page.question and text.partition("\n")[0])
+    return replace(
+        page, text=text, topic=rule(page.topic), question=page.question and text.partition("\n")[0]
+    )
 
 
 def _is_guide(name: str, data: bytes) -> bool:

@@ -109,7 +109,8 @@ class Manual:
         titled = {t: weights[t] * max(_has(t, text.title), _has(t, text.topic) / 2) for t in held}
         # Words far apart are there by chance.
         together = max(
-            (sum(max(titled[t], weights[t] * _has(t, one)) for t in held) for one in text.sentences), default=0
+            (sum(max(titled[t], weights[t] * _has(t, one)) for t in held) for one in text.sentences),
+            default=0,
         )
         rivals = set.intersection(*(set(self.holders(term)) for term in held)) if held else self.texts
         untitled = [t for t in held if not any(_has(t, self.texts[p].title) for p in self.holders(t))]
@@ -119,7 +120,8 @@ class Manual:
             "subjects": sum(held[t] for t in own) / sum(weights[t] for t in subjects) if subjects else 0.0,
             "acts_only": float(bool(subjects) and not own),
             "no_subject": float(not subjects),
-            "complete": float(bool(held) and all(t in held for t in weights if t.kind != "stray")) / len(rivals),
+            "complete": float(bool(held) and all(t in held for t in weights if t.kind != "stray"))
+            / len(rivals),
             "own_word": float(any(self.holders(term) == {place: 1} for term in own)),
             "held": sum(held.values()) / whole,
             "in_title": sum(titled.values()) / whole,
@@ -165,11 +167,14 @@ class Manual:
         """Whether the question has what the title is about."""
         fits, is_row = [(0.0, 0.0, 0.0)], self.entries[place].is_row
         for title in self.texts[place].titles:
-            own = {t: self.weight(t) for t in terms.read(title, self.whole) if t.kind in ("subject", "action")}
+            own = {
+                t: self.weight(t) for t in terms.read(title, self.whole) if t.kind in ("subject", "action")
+            }
             unasked = {
                 term: weight
                 for term, weight in own.items()
-                if not term.pattern.search(question) and not any(_has(t, title[slice(*term.span)]) for t in asked)
+                if not term.pattern.search(question)
+                and not any(_has(t, title[slice(*term.span)]) for t in asked)
             }
             if own:
                 # A title opens with its topic: one on a lost manual does not answer for a lost number plate.

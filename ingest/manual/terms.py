@@ -12,7 +12,9 @@ from korean import conjugation
 from korean.morphemes import Morpheme, analyse
 
 Kind = Literal["subject", "action", "ask", "stray"]
-_WORD_END = r"(?=(?:[은는이가을를에의도만로과와랑]|에서|에선|으로|이랑|이나|에는|인데|까지|마다|입니다)?(?![가-힣]))"
+_WORD_END = (
+    r"(?=(?:[은는이가을를에의도만로과와랑]|에서|에선|으로|이랑|이나|에는|인데|까지|마다|입니다)?(?![가-힣]))"
+)
 _NOUNS, _VERBS = ("NNG", "NNP", "XR", "SL"), ("VV", "VA")
 _AUXILIARY = ("XSV", "XSA", "VX", "VCP")
 _VERB = re.compile(r"([가-힣]*)(?:([가-힣])|\[([가-힣]+)\])-(?=[|()]|$)")
@@ -70,7 +72,11 @@ def _ideas(fields: tuple[str, ...] = ()) -> list[_Idea]:
     words = beside(__file__)
     tables: list[tuple[Kind, dict[str, str]]] = [("ask", words["asks"]), ("action", words["actions"])]
     tables += [("stray", words["light"])]
-    tables += [("subject", t) for name, t in words["subjects"].items() if name in fields or name not in words["fields"]]
+    tables += [
+        ("subject", t)
+        for name, t in words["subjects"].items()
+        if name in fields or name not in words["fields"]
+    ]
     ideas = [
         _Idea(name, kind, _compiled(pattern if kind == "ask" else f"{name}|{pattern}"))
         for kind, table in tables
@@ -82,7 +88,9 @@ def _ideas(fields: tuple[str, ...] = ()) -> list[_Idea]:
 @lru_cache(maxsize=8)
 def _fields(manual: str) -> tuple[str, ...]:
     signs = beside(__file__)["fields"]
-    return tuple(name for name in signs if sum(word in manual for word in signs[name].split()) >= _FIELD_SIGNS)
+    return tuple(
+        name for name in signs if sum(word in manual for word in signs[name].split()) >= _FIELD_SIGNS
+    )
 
 
 @lru_cache(maxsize=4096)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from core.errors import InputError
@@ -21,7 +21,9 @@ _ANSWER = re.compile(
     r"|a?(?:faq|표준|모범|상담원?|고객)?(?:답변?|대답|응답|응대|회신|안내)(?:내용|문구|사항|스크립트)?a?"
 )
 _TITLE, _CONTENT = re.compile("제목|title"), re.compile("내용|본문|설명|content|body")
-_TOPIC = re.compile(r"[대중소]?분류|구분|카테고리|(?:문의)?유형|주제|키워드|태그|유사질문|category|topic|keywords?|tags?")
+_TOPIC = re.compile(
+    r"[대중소]?분류|구분|카테고리|(?:문의)?유형|주제|키워드|태그|유사질문|category|topic|keywords?|tags?"
+)
 _REMARK = re.compile(r"비고|참고(?:사항)?|[유주]의사항|예외|추가(?:안내|답변)|답변?\d|notes?|remarks?")
 _TITLE_ROWS = 30
 
@@ -37,7 +39,9 @@ def _faq(grid: tables.Grid) -> list[Page]:
         if asks or answers:
             asks, answers = asks or _columns(headings, _TITLE), answers or _columns(headings, _CONTENT)
         if asks and answers:
-            return _faq_rows(headings, [row for row in grid[top + 1 :] if row != headings], asks[0], answers[0])
+            return _faq_rows(
+                headings, [row for row in grid[top + 1 :] if row != headings], asks[0], answers[0]
+            )
     return []
 
 
@@ -49,7 +53,7 @@ def _faq_rows(headings: Sequence[str], rows: tables.Grid, asks: int, answers: in
     spilled = answers + 1 if not any(headings[answers + 1 :]) else len(headings)
     for row in rows:
         question = " ".join(row[asks].split())
-        answer = ", ".join(filter(None, (cell.strip() for cell in (row[answers], *row[spilled:]))))
+        answer = _rejoined([cell.strip() for cell in (row[answers], *row[spilled:]) if cell.strip()])
         notes = [row[i].strip() for i in remarks if i != answers and re.search(r"\w", row[i])]
         if answer and question == " ".join(answer.split()):
             continue  # A group's name, merged across the table.
@@ -63,6 +67,15 @@ def _faq_rows(headings: Sequence[str], rows: tables.Grid, asks: int, answers: in
         elif question or answer:
             skipped, last = skipped + 1, ""
     return [*pages[:-1], *(replace(page, skipped=skipped) for page in pages[-1:])]
+
+
+def _rejoined(cells: Sequence[str]) -> str:
+    """3 and 000원 were 3,000원."""
+    pairs = pairwise(["", *cells])
+    marks = (
+        "" if not a else "," if re.search(r"\d,\d{3}(?!\d)", f"{a[-1]},{b[:4]}") else ", " for a, b in pairs
+    )
+    return "".join(mark + cell for mark, cell in zip(marks, cells, strict=True))
 
 
 def to_text(grid: tables.Grid) -> str:

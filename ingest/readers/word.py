@@ -113,7 +113,9 @@ class _Reader:
             return Block(_BREAK * text.count(_BREAK))
         rank = int(_value([paragraph, *styles], "w:pPr/w:outlineLvl", str(_BODY_LEVEL)))
         named = re.fullmatch(r"(?:heading|제목|개요) ?(\d)", name)
-        level = 1 if name == "title" else rank + 2 if rank < _BODY_LEVEL else int(named[1]) + 1 if named else 0
+        level = (
+            1 if name == "title" else rank + 2 if rank < _BODY_LEVEL else int(named[1]) + 1 if named else 0
+        )
         label = self._label([paragraph, *styles]) or ("• " if name.startswith("list bullet") else "")
         return Block(breaks + label + words, self._look(paragraph, styles), level)
 
@@ -150,7 +152,9 @@ def read_docx(data: bytes, _: Budget) -> list[Page]:
     """Headers and footers come first, so that they fall in no section."""
     document = docx.Document(io.BytesIO(data))
     reader = _Reader(document)
-    margins = (r.target_part for r in document.part.rels.values() if r.reltype.endswith(("/header", "/footer")))
+    margins = (
+        r.target_part for r in document.part.rels.values() if r.reltype.endswith(("/header", "/footer"))
+    )
     lines = dict.fromkeys(block.text for part in margins for block in reader.blocks(part.element))
     blocks = [*(Block(line) for line in lines if re.search(r"[^\W\d]", line))]
     blocks += reader.blocks(document.element.body)

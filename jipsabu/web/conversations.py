@@ -23,6 +23,7 @@ def owned(graph: GuardedGraph, user_id: str, session_id: str) -> sessions.Sessio
 
 def load(graph: GuardedGraph, user_id: str, session_id: str) -> Conversation:
     session = owned(graph, user_id, session_id)
+    sessions.mark_read(cast(BaseStore, graph.store), user_id, session_id)
     values = graph.get_state({"configurable": {"user_id": user_id, "thread_id": session_id}}).values
     handed_off = desk.open_ticket(graph, user_id, session_id) is not None
     return Conversation(

@@ -169,7 +169,10 @@ def best_quotes(
             continue
         lines = tuple(_shortened(parts[p][j].text, asked) for j in span)
         text = " ".join(lines)
-        near = [max(n, _presence(s, _squeezed(sentence.heading + text))) for s, n in zip(asked, named, strict=True)]
+        near = [
+            max(n, _presence(s, _squeezed(sentence.heading + text)))
+            for s, n in zip(asked, named, strict=True)
+        ]
         shares = [w * (_COVER_WEIGHT if is_name else 1) for w, is_name in zip(weights, named, strict=True)]
         credits = zip(own[p, i], near, around[p], shares, strict=True)
         coverage = sum(max(a, b * _HEADING_CREDIT, c * _PASSAGE_CREDIT) * w for a, b, c, w in credits)
@@ -183,7 +186,9 @@ def best_quotes(
         bonus = _figure_bonus(figure, asked, text, sentence.heading) if figure else 0
         bonus += _TITLE_BONUS * titled * (1 + leads)
         bonus -= _ABOUT_ITSELF * bool(_pattern("about_itself").search(sentence.text))
-        score = coverage + bonus - 0.008 * p - min(len(text), _LONGEST_QUOTE) / 8000 - 0.1 * sentence.qualifies
+        score = (
+            coverage + bonus - 0.008 * p - min(len(text), _LONGEST_QUOTE) / 8000 - 0.1 * sentence.qualifies
+        )
         ranked.append((score, span, Quote(p, lines, round(coverage, 3))))
     ranked.sort(key=lambda item: -item[0])
     chosen, used = list[Quote](), set[str]()

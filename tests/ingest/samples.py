@@ -6,6 +6,7 @@ import zipfile
 import zlib
 from pathlib import Path
 
+import docx
 from PIL import Image, ImageDraw, ImageFont
 
 from tests import needs
@@ -166,3 +167,35 @@ def write(folder, name, content):
     (path := folder / name).parent.mkdir(parents=True, exist_ok=True)
     path.write_bytes(content.encode() if isinstance(content, str) else content)
     return path
+
+
+GUIDANCE = (
+    "품질관리 안내서\n이번 안내서는 ‘반제품 시험을 완제품 시험으로 대체하는 방안’을 반영하고 그 방안을 폐지합니다.\f"
+    "2) 출하 승인에 쓰는 반제품 평가는 아래의 내용을 참고한다.\n반제품 시험으로 완제품 시험 대체 조건\n"
+    " ○ 포장 공정 검증\n - 포장 전후 비교 자료\f ○ 검체 채취 지점 기재\n3) 기록은 보존한다."
+)
+
+
+def pottery_manual():
+    """A manual as Word makes it: heading styles, bullets, numbers and a table."""
+    document = docx.Document()
+    document.add_heading("흙손 공방 이용 안내", 0)
+    for title, style, lines in [
+        ("여는 시간", "Normal", ["매일 10시부터 19시까지 운영합니다."]),
+        ("준비물", "List Bullet", ["앞치마", "개인 수건"]),
+        ("작품 수령", "List Number", ["문자 확인", "공방 방문"]),
+        ("수강료", "Normal", []),
+    ]:
+        document.add_heading(title, 1)
+        if style == "List Bullet":
+            document.add_paragraph("다음을 준비해 주세요.")
+        for line in lines:
+            document.add_paragraph(line, style)
+    fees = [("과정", "기간", "금액"), ("손빚기", "4주", "120,000원"), ("물레", "4주", "180,000원")]
+    for row, texts in zip(document.add_table(3, 3).rows, fees, strict=True):
+        for cell, text in zip(row.cells, texts, strict=True):
+            cell.text = text
+    document.add_heading("반려동물", 1)
+    document.add_paragraph("안내견 외에는 동반할 수 없습니다.")
+    document.save(buffer := io.BytesIO())
+    return buffer.getvalue()

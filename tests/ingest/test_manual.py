@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from bench import support as bench
 from checks import grounding
+from core import sessions
 from core.errors import SetupError
 from core.evidence import Evidence
 from core.reasoning import Draft
@@ -53,10 +54,11 @@ def test_the_shipped_manual_answers_until_the_operator_has_one(settings, custome
     assert "무료 프로그램" in customer(price)["text"]
     assert "전부 지우" in customer(erasing)["text"]
     assert customer(person)["status"] == "handed_off"
+    assert customer("집사부는 뭐 하는 서비스예요?")["status"] == "answered"
     documents.add_upload(settings, "support", "faq.csv", FAQ.encode())
     assert customer("집사부는 뭐 하는 서비스예요?")["status"] == "handed_off"
     documents.remove(settings, "support", "faq.csv")
-    assert customer("집사부는 뭐 하는 서비스예요?")["status"] == "answered"
+    assert customer("취소 수수료가 있나요?")["status"] == "handed_off"
 
 
 def test_a_faq_row_answers_in_its_own_words(shop, customer):
@@ -101,6 +103,27 @@ def test_what_the_manual_lacks_opens_one_ticket(shop, graph, customer):
         assert answer["status"] == "handed_off" and answer["sources"] == [] and "전달" in answer["text"]
     (ticket,) = desk.inbox(graph)
     assert (ticket.reason, ticket.intent, len(ticket.transcript)) == ("no_answer", "취소·환불", 4)
+
+
+@pytest.mark.parametrize("pick", ["회원 탈퇴는 어떻게 하나요?", "1번"])
+def test_when_unsure_it_offers_the_nearest_entries_beside_a_person(shop, graph, customer, pick):
+    offer = customer("법인 회원 가입은 어떻게 해요?", thread_id="t")
+    messages = [choice["message"] for choice in offer["choices"]]
+    assert (offer["status"], offer["sources"], desk.inbox(graph)) == ("needs_info", [], [])
+    assert (messages[0], messages[-1]) == ("회원 탈퇴는 어떻게 하나요?", "상담원 연결")
+    assert "마이페이지" in customer(pick, thread_id="t")["text"]
+    assert customer(messages[-1], thread_id="t")["status"] == "handed_off"
+
+
+def test_a_long_ticket_keeps_its_opening_and_a_closing_reply_is_marked_unread(shop, graph, customer):
+    for question in ("디카페인도 있나요?", "그라인더도요", "드리퍼도요", "텀블러도요", "머그잔도요"):
+        customer(question, thread_id="t", user_id="u")
+    (ticket,) = desk.inbox(graph)
+    assert ticket.summary == "디카페인도 있나요? / 텀블러도요 / 머그잔도요"
+    assert desk.close(graph, ticket.id, "모두 있습니다.").transcript[-1].text == "모두 있습니다."
+    assert [session.unread for session in sessions.list_all(graph.store, "u")] == [True]
+    customer("고마워요", thread_id="t", user_id="u")
+    assert [session.unread for session in sessions.list_all(graph.store, "u")] == [False]
 
 
 def test_follow_ups(shop, customer):
@@ -149,7 +172,7 @@ def test_a_model_answers_from_the_manual_or_hands_over(shop, model, model_graph,
 def test_the_reference_faq(shared, settings, graph):
     documents.add_upload(settings, "support", bench.FAQ, (shared / "documents" / bench.FAQ).read_bytes())
     counts = bench.measure(graph, bench.reference_questions(shared))
-    assert counts["right"] >= 16 and counts["handed over"] >= 9 and counts["wrong"] <= 1
+    assert counts["right"] >= 16 and counts["not answered"] >= 9 and counts["wrong"] <= 1
 
 
 def test_every_section_of_a_real_manual_passes_the_judge(shared, settings, graph):

@@ -63,8 +63,9 @@ async def reply(ticket_id: str, text: Annotated[str, Body(embed=True)], site: He
 
 
 @router.post("/tickets/{ticket_id}/close")
-async def close(ticket_id: str, site: Here) -> Ticket:
-    ticket = await asyncio.to_thread(desk.close, site.graph, ticket_id)
+async def close(ticket_id: str, site: Here, text: Annotated[str, Body(embed=True)] = "") -> Ticket:
+    """`text`, if given, is sent first as a last reply."""
+    ticket = await asyncio.to_thread(desk.close, site.graph, ticket_id, text)
     site.changes.announce(ticket.thread_id)
     return ticket
 

@@ -58,13 +58,14 @@ onClick("[data-copy]", async (button) => {
 });
 
 // <form data-api="METHOD /path" data-confirm="…" data-then="remove | /path" data-done="toast">; by default the page reloads.
+// With data-fields="id" it sends another form's fields.
 document.addEventListener("submit", async (event) => {
   const form = event.target;
   if (!form.dataset.api) return;
   event.preventDefault();
   if (form.ariaBusy === "true" || (form.dataset.confirm && !(await confirmed(form.dataset.confirm)))) return;
   const [method, path] = form.dataset.api.split(" ");
-  const fields = new FormData(form);
+  const fields = new FormData(form.dataset.fields ? byId(form.dataset.fields) : form);
   const token = form.querySelector("[data-bearer]")?.value;
   const options = { method, headers: token ? { Authorization: `Bearer ${token}` } : {} };
   if (fields.has("file")) options.body = fields;

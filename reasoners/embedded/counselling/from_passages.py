@@ -85,7 +85,8 @@ def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
     asked = re.sub(r"몇\s?\S+", "몇", asked)  # The unit in 몇 년이야 is no subject.
     asked += " 언제" if _A_DAY.search(asked) else ""
     settings = [
-        quoting.Setting("" if e.row else quoting.cover_of(firsts[e.source_file]), sequel) for e, sequel in widened
+        quoting.Setting("" if e.row else quoting.cover_of(firsts[e.source_file]), sequel)
+        for e, sequel in widened
     ]
     quotes = quoting.best_quotes(asked, [evidence.text for evidence, _ in widened], _CANDIDATES, settings)
     quotes = [quote for quote in quotes if not _FORM_BLANK.search(quote.text)]
