@@ -12,12 +12,12 @@ from ingest.manual import terms
 from ingest.manual.features import Features, Manual
 from reasoners.embedded import talk
 
-_STEPS, _RATE, _SHRINKAGE = 1500, 0.1, 0.15
+_STEPS, _RATE, _SHRINKAGE = 1000, 0.15, 0.15
 _WITHOUT_ANSWER = 0.15
 """The weight of a covered question with its answer taken out, which makes a hard uncovered one."""
 
 # Measures overlap, so a free fit gives some of them a sign that would mislead on another manual.
-_HELP, _HARM = ("akin_", "in_", "held", "subjects", "own_"), ("lacks_", "unasked_", "nothing", "acts_only")
+_HELP, _HARM = ("akin", "in_", "last_"), "lacks_"
 
 
 @dataclass(frozen=True)
@@ -64,11 +64,12 @@ def fit(examples: list[Example]) -> dict[str, float]:
         offered[row, :size], right[row, :size] = 1, [not any(example.right), *example.right]
     importance = np.array([example.weight for example in examples])[:, None]
     signs = np.array([name.startswith(_HELP) - name.startswith(_HARM) for name in names])
+    flat = values.reshape(-1, len(names))
     weights, speed = np.zeros((2, len(names)))
     for _ in range(_STEPS):
-        odds = np.exp(values @ weights) * offered
+        odds = np.exp(flat @ weights).reshape(offered.shape) * offered
         error = odds / odds.sum(1, keepdims=True) - odds * right / (odds * right).sum(1, keepdims=True)
-        slope = np.einsum("ij,ijk->k", error * importance, values) + _SHRINKAGE * weights
+        slope = (error * importance).ravel() @ flat + _SHRINKAGE * weights
         speed = 0.95 * speed - _RATE * slope / len(examples)
         weights += speed
         weights[signs * weights < 0] = 0

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 _lock = threading.Lock()
 _CONTENT = ("NNG", "NNP", "NNB", "NP", "VV", "VA", "VCN", "XR", "MAG", "SL")
+_MEANINGFUL = ("NNG", "NNP", "XR", "VV", "VA")
 _ENDS_A_CLAUSE = ("EC", "EF", "SF")
 _AUXILIARIES = ("되", "하", "그러")
 
@@ -88,3 +89,18 @@ def _clauses(morphemes: Sequence[Morpheme]) -> Iterator[Stretch]:
             yield _stretch(morphemes[start:place])
             start = place
     yield _stretch(morphemes[start:])
+
+
+@lru_cache(maxsize=4096)
+def known_words(text: str) -> dict[int, int]:
+    """The nouns and predicates that Kiwi's model knows: where each starts, by its number."""
+    with _lock:
+        tokens = _kiwi().tokenize(text)
+    return {t.id: t.start for t in tokens if t.tag.partition("-")[0] in _MEANINGFUL and not t.oov}
+
+
+def likeness(word: int, others: Sequence[int]) -> list[float]:
+    """Cosines in the model's vectors. Unrelated words reach about 0.5, so only differences tell."""
+    with _lock:
+        found = [float(_kiwi().morpheme_similarity(word, other)) for other in others]
+    return [value if value > 0 else 0.0 for value in found]

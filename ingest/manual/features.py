@@ -39,7 +39,14 @@ def _text(titles: tuple[str, ...], topic: str, body: str) -> _Text:
 
 
 def _has(term: Term, text: str) -> float:
-    return 1.0 if term.pattern.search(text) else _NEAR if term.near and term.near.search(text) else 0.0
+    is_near = term.near is not None and _finds(term.near.pattern, text)
+    return 1.0 if _finds(term.pattern.pattern, text) else _NEAR * is_near
+
+
+@lru_cache(maxsize=1 << 17)
+def _finds(pattern: str, text: str) -> bool:
+    """The words of the titles are looked up in every entry, for every question."""
+    return bool(terms.either((pattern,)).search(text))
 
 
 def _within(part: Term, whole: Term) -> bool:
@@ -59,7 +66,7 @@ class Manual:
 
     def holders(self, term: Term) -> dict[int, float]:
         """How fully each entry that has the term has it."""
-        if (key := (term.pattern, term.near)) not in self._holders:
+        if (key := (term.pattern.pattern, term.near and term.near.pattern)) not in self._holders:
             self._holders[key] = {i: has for i, text in enumerate(self._each) if (has := _has(term, text))}
         return self._holders[key]
 
@@ -83,7 +90,7 @@ class Manual:
         question = terms.rule("ruled_out").sub("", question)
         found = terms.read(question, self.whole)
         weights = self._weights([term for term in found if term.kind != "ask"])
-        if not weights:
+        if not weights or not self.texts:
             return {}
         held = dict.fromkeys(range(len(self.texts)), 0.0)
         for term, weight in weights.items():
@@ -91,14 +98,13 @@ class Manual:
                 held[place] += weight * (has + _has(term, self.texts[place].title) / 2)
         places = sorted(held, key=lambda place: -held[place])[:_SHORTLIST]
         asks = [term for term in found if term.kind == "ask"]
-        akin = kinship.measure(question, weights, [(self.texts[p].title, self.texts[p].body) for p in places])
+        akin = kinship.measure(question, weights, [self._each[place] for place in places])
         return {
-            place: {"behind": held[places[0]] - held[place], "nothing": float(not held[place])}
+            place: {"behind": held[places[0]] - held[place], "akin": likeness}
             | self._coverage(place, weights)
             | self._gaps(place, question, weights)
             | self._title_fit(place, question, weights)
             | self._kind_fit(place, question, asks)
-            | likeness
             for place, likeness in zip(places, akin, strict=True)
         }
 
@@ -115,17 +121,12 @@ class Manual:
         rivals = set.intersection(*(set(self.holders(term)) for term in held)) if held else self.texts
         untitled = [t for t in held if not any(_has(t, self.texts[p].title) for p in self.holders(t))]
         subjects = [term for term in weights if term.kind == "subject"]
-        own = [term for term in subjects if term in held]
         return {
-            "subjects": sum(held[t] for t in own) / sum(weights[t] for t in subjects) if subjects else 0.0,
-            "acts_only": float(bool(subjects) and not own),
+            "last_in_title": _has(max(weights, key=lambda t: (t.kind != "stray", t.span[1])), text.title),
             "no_subject": float(not subjects),
             "complete": float(bool(held) and all(t in held for t in weights if t.kind != "stray"))
             / len(rivals),
-            "own_word": float(any(self.holders(term) == {place: 1} for term in own)),
-            "held": sum(held.values()) / whole,
             "in_title": sum(titled.values()) / whole,
-            "in_sentence": together / whole,
             "evidence": math.log1p(together),
             "titled_elsewhere": sum(held[t] for t in held if not titled[t] and t not in untitled) / whole,
             "only_near": sum(w for term, w in held.items() if self.holders(term)[place] < 1) / whole,
@@ -146,20 +147,19 @@ class Manual:
         # Korean says last what it wants. What comes before is the customer's story.
         clauses = [c.start for c in analyse(question).clauses if any(t.span[0] >= c.start for t in weights)]
         asked = [term for term in things if term.span[0] >= max(clauses, default=0)]
-        last = max(weights, key=lambda term: (term.kind != "stray", term.span[1]))
         return {
-            "lacks_known": max((w for term, w in lacking.items() if term not in unknown), default=0.0),
             "lacks_listed": min(2, sum(term.is_listed for term in unknown)),
             "lacks_noun": min(2, sum(term.kind == "subject" and not term.is_listed for term in unknown)),
             "has_subjects": float(not things),
             "lacks_asked": max((lacking[term] for term in asked), default=0.0),
-            "lacks_last": lacking.get(last, 0.0),
+            # Beside a known subject, an unknown one is more often a detail than another matter.
+            "lacks_only_subject": float(
+                any(t.kind == "subject" for t in unknown)
+                and not any(t.kind == "subject" and self.holders(t).get(place) == 1 for t in weights)
+            ),
             # 법인 회원 is not any 회원, and 쿠폰 등록 not any 등록.
             "lacks_modifier": max(
                 (lacking[t] for t in things if any(0 <= a - t.span[1] <= 1 for a, _ in held)), default=0.0
-            ),
-            "lacks_head": max(
-                (lacking[t] for t in lacking if any(0 <= t.span[0] - b <= 1 for _, b in held)), default=0.0
             ),
         }
 
@@ -197,6 +197,5 @@ class Manual:
             "same_ask": float(any(term.pattern.search(text.title) for term in asks)),
             "other_kind": float(bool(unmet)),
             "no_figure": float(any(term.name in _FIGURES for term in unmet)),
-            "unasked_trouble": float(is_trouble and not has_trouble),
             "unmet_trouble": float(has_trouble and not is_trouble),
         }

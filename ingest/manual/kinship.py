@@ -4,31 +4,22 @@ from collections.abc import Mapping, Sequence
 from statistics import fmean
 
 from ingest.manual.terms import Term
-from korean import meanings
+from korean import morphemes
 
-_READ_CHARS, _SCALE, _CLOSE = 600, 10, 0.62
+_READ_CHARS, _SCALE = 600, 10
 
 
-def measure(
-    question: str, weights: Mapping[Term, float], entries: Sequence[tuple[str, str]]
-) -> list[dict[str, float]]:
-    """For each title and body: how much nearer than the others it is, word by word of the question."""
-    titles = [list(meanings.words(title)) for title, _ in entries]
-    bodies = [list(meanings.words(body[:_READ_CHARS])) for _, body in entries]
-    vocabulary = list({word for words in (*titles, *bodies) for word in words})
-    found = [{"akin_title": 0.0, "akin_body": 0.0, "akin_word": 0.0} for _ in entries]
-    for word, (_, start) in meanings.words(question).items():
-        term = next((term for term in weights if term.span[0] <= start < term.span[1]), None)
-        if term is None:
-            continue
-        share = _SCALE * weights[term] / sum(weights.values())
-        alike = dict(zip(vocabulary, meanings.likeness(word, vocabulary), strict=True))
+def measure(question: str, weights: Mapping[Term, float], texts: Sequence[str]) -> list[float]:
+    """For each text: how much nearer than the others it is, word by word of the question."""
+    words = [list(morphemes.known_words(text[:_READ_CHARS])) for text in texts]
+    vocabulary = list({word for own in words for word in own})
+    found = [0.0] * len(texts)
+    for word, start in morphemes.known_words(question).items():
+        weight = max((w for term, w in weights.items() if term.span[0] <= start < term.span[1]), default=0)
+        alike = dict(zip(vocabulary, morphemes.likeness(word, vocabulary), strict=True))
         alike.pop(word, None)  # The word itself is counted elsewhere.
         usual = fmean(alike.values() or [0])
-        for name, texts in (("akin_title", titles), ("akin_body", bodies)):
-            best = [max((alike.get(other, usual) for other in text), default=usual) for text in texts]
-            for features, value, (title, body) in zip(found, best, entries, strict=True):
-                features[name] += share * (value - fmean(best))
-                if not term.pattern.search(f"{title} {body}"):
-                    features["akin_word"] = max(features["akin_word"], share * (value - _CLOSE))
+        best = [max((alike.get(other, usual) for other in own), default=usual) for own in words]
+        share, middle = _SCALE * weight / sum(weights.values()), fmean(best)
+        found = [so_far + share * (value - middle) for so_far, value in zip(found, best, strict=True)]
     return found

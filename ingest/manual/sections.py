@@ -88,7 +88,7 @@ def _heading(before: str, line: str, after: str, *, is_styled: bool) -> tuple[st
     if named and not (is_styled and named.lastgroup in ("bracketed", "bulleted")):
         return named[named.lastgroup or 0].strip("* "), _UNMARKED, text[named.end() :]
     # Typed text may leave one heading unmarked: it then sits on its paragraph, under a blank line.
-    may_guess = not is_styled or (not before.strip() and after.strip() and not _DEPENDENT.match(after))
+    may_guess = not is_styled or (not before.strip() and after[:1].isalnum() and not _DEPENDENT.match(after))
     return (text, _UNMARKED, "") if may_guess and _stands_alone(before, line, after) else ("", 0, line)
 
 

@@ -94,7 +94,7 @@ def _fields(manual: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=4096)
-def _either(patterns: tuple[str, ...]) -> re.Pattern[str]:
+def either(patterns: tuple[str, ...]) -> re.Pattern[str]:
     return re.compile("|".join(dict.fromkeys(patterns)))
 
 
@@ -125,6 +125,7 @@ def _senses(text: str, fields: tuple[str, ...]) -> dict[tuple[Morpheme, ...], li
     return found
 
 
+@lru_cache(maxsize=512)
 def read(text: str, manual: str) -> list[Term]:
     """The terms of a normalised text, in order. `manual` is the whole manual, normalised too."""
     found, taken = list[Term](), set[int]()
@@ -153,13 +154,14 @@ def _listed(text: str, words: Sequence[Morpheme], senses: Sequence[_Idea]) -> Te
     return Term(
         same[0].name if same else said,
         "subject" if is_subject else "stray" if is_light else "action",
-        _either((*(idea.asked.pattern for idea in same), own)),
-        _either(near) if near else None,
+        either((*(idea.asked.pattern for idea in same), own)),
+        either(near) if near else None,
         is_listed=is_subject and is_noun,
         span=span,
     )
 
 
+@lru_cache(maxsize=4096)
 def reports_trouble(text: str) -> bool:
     return any(idea.asked.search(text) for idea in _ideas() if idea.name in (TROUBLE, "why"))
 
@@ -170,14 +172,14 @@ def _unlisted(morphemes: Sequence[Morpheme], manual: str) -> Iterator[Term]:
         if one.form in _fillers() or not one.form.isalnum():
             continue
         if one.tag in _VERBS:
-            yield Term(one.form, "stray", _either((conjugation.pattern(one.form),)), span=span)
+            yield Term(one.form, "stray", either((conjugation.pattern(one.form),)), span=span)
         elif one.tag in _NOUNS and (len(one.form) > 1 or not one.form.isascii()):
             is_act = following is not None and following.tag in ("XSV", "XSA")
             for word in _compound(one.form, manual):
                 kind: Kind = "action" if is_act or len(word) == 1 else "subject"
                 # 맛 may end a longer word, as in 물맛.
-                near = _either((rf"\B{word}{_WORD_END}",)) if len(word) == 1 else None
-                yield Term(word, kind, _either((_literal(word),)), near, span=span)
+                near = either((rf"\B{word}{_WORD_END}",)) if len(word) == 1 else None
+                yield Term(word, kind, either((_literal(word),)), near, span=span)
 
 
 def _compound(word: str, manual: str) -> list[str]:

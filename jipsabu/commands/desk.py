@@ -71,11 +71,12 @@ def reply(ticket: str, text: str) -> None:
 
 @command.command()
 @click.argument("ticket")
-def close(ticket: str) -> None:
-    """Close a ticket, so that the bot answers again."""
+@click.argument("text", default="")
+def close(ticket: str, text: str) -> None:
+    """Close a ticket, so that the bot answers again. TEXT is sent first as a last reply."""
     from graph import build_graph, desk
 
-    click.echo(f"문의 {desk.close(build_graph(), ticket).id}번을 종료했습니다.")
+    click.echo(f"문의 {desk.close(build_graph(), ticket, text).id}번을 종료했습니다.")
 
 
 def _heading(ticket: "Ticket") -> str:

@@ -28,9 +28,10 @@ _CONTENTS_LINE = re.compile(r"[·.…‥]{5,}")
 # A specimen form answers nothing, although `금 000,000원` looks like a figure.
 _FORM_BLANK = re.compile(r"(?<![\d,])0{2,3},000|○{3}")
 _BULLET = re.compile(r"^[ㅇ○◯●◦•·□■▌※§*\s]+")
+_BODY = re.compile(r"\n[^\n]*(?::|다\.).*", re.DOTALL)
 _COVER_CHARS, _MARGIN_CHARS, _SEQUEL_CHARS = 80, 200, 1200
 _SHORT_ANSWER, _ASIDE_CHARS = 260, 300
-_CANDIDATES = 12
+_CANDIDATES, _SHORT_DOCUMENT = 12, 20_000
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,8 @@ class Quotes:
     passages: list[Passage]
     named: bool
     """Whether the question points at a document, by its kind or by a name on its cover."""
+    is_short: bool = False
+    """Whether the best one's document is too short to hold a question's words by chance."""
 
 
 def without_document_names(question: str) -> str:
@@ -75,7 +78,9 @@ def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
     # An estate's name picks its document and, being on every page, says nothing about which line.
     matcher = load(turn.settings).matcher
     firsts = {e.source_file: _first_page(turn, e, collection) for e, collection in found}
-    covers = {name: lexicon.letters(f"{name} {page[:_COVER_CHARS]}") for name, page in firsts.items()}
+    covers = {
+        name: lexicon.letters(f"{name} {_BODY.sub('', page)[:_COVER_CHARS]}") for name, page in firsts.items()
+    }
     for word in content_words(asked):
         holders = {name for name, cover in covers.items() if word.stem in cover}
         rest = re.sub(rf"{word.stem}\S*", " ", asked, flags=re.IGNORECASE)
@@ -94,7 +99,13 @@ def choose(turn: Turn, question: str, seen: Sequence[Observation]) -> Quotes:
         # In `당첨자 발표: 2025.12.23.` the figure belongs to the word; elsewhere in a sentence it may not.
         stems = "|".join(word.stem.removesuffix("일") for word in content_words(asked) if len(word.stem) > 1)
         quotes.sort(key=lambda quote: not re.search(rf"(?:{stems})[가-힣]{{0,3}} ?: ?\d", quote.text))
-    return Quotes([_passage(quote, *widened[quote.passage]) for quote in quotes], named)
+    passages = [_passage(quote, *widened[quote.passage]) for quote in quotes]
+    return Quotes(passages, named, bool(quotes) and _size(turn, *found[quotes[0].passage]) < _SHORT_DOCUMENT)
+
+
+def _size(turn: Turn, passage: Evidence, collection: str | None) -> int:
+    own = (one for one in documents.stored(turn.settings, collection) if one.name == passage.source_file)
+    return sum(len(page.text) for document in own for page in document.pages)
 
 
 def _passage(quote: quoting.Quote, evidence: Evidence, sequel: str) -> Passage:
@@ -131,7 +142,9 @@ def _quoted(passage: Passage) -> str:
 
 
 def _first_page(turn: Turn, passage: Evidence, collection: str | None) -> str:
-    return documents.page_text(turn.settings, collection, passage.source_file or "", 1) or ""
+    return (documents.page_text(turn.settings, collection, passage.source_file or "", 1) or "")[
+        :_SEQUEL_CHARS
+    ]
 
 
 def _widened(turn: Turn, passage: Evidence, collection: str | None) -> tuple[Evidence, str]:

@@ -18,7 +18,7 @@ _UNKNOWABLE = ("none.forecast", "none.private", "none.foreign")
 _WORTH_OFFERING = 0.04
 _WHOLLY, _PASSAGE_MARGIN = 0.8, 0.2
 _PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
-_ENOUGH_LETTERS, _LEGAL_NAME = 7, 6
+_ENOUGH_LETTERS, _FEW_LETTERS, _LEGAL_NAME = 7, 3, 6
 _RESULTS, _CHOICES = 8, 3
 
 
@@ -36,7 +36,7 @@ def plan(turn: Turn) -> Plan | None:
     if asked[0].leans and topic not in shelf and _was_quoted(turn):
         query = f"{query} {turn.history[-1].question[:200]}"
     if topic not in _UNKNOWABLE and _DOCUMENTS in tools:
-        wanted = {"query": from_passages.without_document_names(query), "top_k": _RESULTS}
+        wanted = {"query": from_passages.search_query(query), "top_k": _RESULTS}
         filled = [name for name in turn.profile.collections if name in documents.collections(turn.settings)]
         calls += [ToolCall(tool=_DOCUMENTS, args={**wanted, "collection": name}) for name in filled]
     if topic == "none.off_topic" and not (calls and content_words(query)):
@@ -154,6 +154,8 @@ def _document_answers(
     if not ours:
         # A long document has any two words somewhere, so small talk needs more than a match.
         share = max(share, fit(words, quote) - 0.1)
+        if quotes.is_short:
+            return share >= _PASSAGE_ADDS and sum(word.weight for word in words) >= _FEW_LETTERS
         return share >= _PASSAGE_UNPROMPTED and sum(word.weight for word in words) >= _ENOUGH_LETTERS
     if not guide:
         return share >= _PASSAGE_ANSWERS
