@@ -15,6 +15,8 @@ from ingest.manual.features import Manual
 
 MAX_QUESTION_CHARS = 400
 _SAME_TEXT, _FEW_WORDS = 0.6, 12
+_A_WORD = 0.34
+"""More evidence than one light verb, such as 확인, can give."""
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Match:
     entry: Entry
     score: float
     """The estimated chance that it is the answer."""
+    shares_a_word: bool = False
 
     @property
     def answers(self) -> bool:
@@ -30,7 +33,7 @@ class Match:
     @property
     def is_near(self) -> bool:
         """Whether it is worth offering as a choice."""
-        return bool(self.score >= beside(__file__)["near"])
+        return self.shares_a_word or bool(self.score >= beside(__file__)["near"])
 
 
 def rank(entries: Sequence[Entry], question: str, top_k: int = 3, *, after: str = "") -> list[Match]:
@@ -52,10 +55,10 @@ def rank(entries: Sequence[Entry], question: str, top_k: int = 3, *, after: str 
 
 
 def _rank(manual: Manual, question: str) -> list[Match]:
-    weights = beside(__file__)["weights"]
+    weights, candidates = beside(__file__)["weights"], manual.candidates(question)
     odds = {
         place: math.exp(weights["bias"] + sum(weights[name] * value for name, value in features.items()))
-        for place, features in manual.candidates(question).items()
+        for place, features in candidates.items()
     }
     kept: list[int] = []
     for place in sorted(odds, key=lambda place: -odds[place]):
@@ -63,7 +66,7 @@ def _rank(manual: Manual, question: str) -> list[Match]:
         if not any(_repeats(manual, place, other) for other in kept):
             kept.append(place)
     whole = 1 + sum(odds[place] for place in kept)
-    return [Match(manual.entries[place], odds[place] / whole) for place in kept]
+    return [Match(manual.entries[p], odds[p] / whole, candidates[p]["evidence"] > _A_WORD) for p in kept]
 
 
 def _repeats(manual: Manual, one: int, other: int) -> bool:
