@@ -151,7 +151,7 @@ def _grammar_at(text: str) -> dict[int, list[tuple[str, str, re.Match[str]]]]:
 
 def _light(text: str) -> dict[int, int]:
     """Where the rest of a word is only endings and verbs that select nothing, by its start and end."""
-    found = {}
+    found: dict[int, int] = {}
     for word in re.finditer("[가-힣]+", text):
         for part in reversed([m for m in analyse(text).morphemes if word.start() <= m.start < word.end()]):
             if part.tag[0] != "E" and part.form not in words()["light"].get(part.tag[:2], ()):

@@ -35,7 +35,8 @@ def _hours(token: Token, dated: bool) -> tuple[int, int]:
 
 
 def read(sentence: Sentence) -> None:
-    request, stated = sentence.request, []
+    request = sentence.request
+    stated: list[Cycle] = []
     for place in sentence.places("hours", "weekdays"):
         token, after = sentence.tokens[place], sentence.kind(place + 1)
         if token.kind == "weekdays":

@@ -68,8 +68,8 @@ def _named_groups(sentence: Sentence) -> list[int]:
     # In "서버 CPU 80% 넘은 적", 서버 only says whose CPU.
     by_bound = sentence.has("bound") and chosen < max(sentence.places("measure", "bound"))
     by_bound = by_bound and not sentence.has(*RANKING) and all(b.on != "totals" for b in request.bounds)
-    describes_value = kind(chosen - 1) == "value" and (sure or (not ranks and sentence.last))
-    describes_value = describes_value and min(sentence.places(*RANKING), default=0) > chosen + 1
+    after_value = kind(chosen - 1) == "value" and (sure or (not ranks and sentence.last))
+    describes_value = after_value and min(sentence.places(*RANKING), default=0) > chosen + 1
     return sorted([*sure, chosen] if wanted and not by_bound and not describes_value else sure)
 
 

@@ -65,7 +65,7 @@ def _wanted(sentence: Sentence) -> list[int]:
     named += [p for p in counts if named and all(own[tokens[n].name].unit != "건" for n in named)]
     counted = any(own[figure.measure].unit == "건" for figure in sentence.request.figures)
     if counts and not named and not counted:
-        return sorted({*counts, *(telling if sentence.has("and", "also") else ())})
+        return sorted({*counts, *(p for p in telling if p > counts[0] or sentence.has("and", "also"))})
     if not named:
         if len({sentence.tokens[place].name for place in telling}) > 1 and not sentence.has("and"):
             raise UnclearError("which_hint", options=(tokens[place].name for place in telling))

@@ -112,7 +112,7 @@ def _is_about_data(reading: Reading) -> bool:
         return terms > 0
     if any(cue("rules", part) for part in asides.around(reading.text, reading.asides)):
         return False
-    shaped = reading.has("by", "form", "date", "relative", "top", "most", "ranking", "trend")
+    shaped = reading.has("by", "form", "date", "relative", "top", "most", "ranking", "trend", "grain")
     if reading.has("measure"):
         return unknown <= 2 + terms + 2 * shaped
     if any(
@@ -170,6 +170,7 @@ def _best(databases: Sequence[Database], text: str, last: Last | None) -> list[R
     whole = [r for r in readings if not r.unknown and r.fit[0] == top[0] and _is_about_data(r)]
     own = [reading for reading in whole if not reading.database.sample and reading.has("measure")]
     best = [r for r in readings if r in own or (r.fit == top and _is_about_data(r))]
+    best = best or [r for r in readings if r.fit[:2] == top[:2] and _is_about_data(r)]
     best = [reading for reading in best if reading.database.name == current] or best
     best = [reading for reading in best if not reading.database.sample] or best
     return [replace(reading, rivals=[r for r in whole if r is not reading]) for reading in best]

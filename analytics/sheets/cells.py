@@ -103,7 +103,7 @@ def _dates(name: str, given: Sequence[str]) -> tuple[dict[str, str | None], str]
         found |= {cell: moment("20" + cell.removeprefix("'")) for cell in short}
         note = f"‘{next(iter(short))}’ 꼴의 날짜를 연.월.일 순서로 읽었습니다."
     timed = any(at and at.time() != datetime.min.time() for at in found.values())
-    return {cell: at and str(at if timed else at.date()) for cell, at in found.items()}, note
+    return {cell: str(at if timed else at.date()) if at else None for cell, at in found.items()}, note
 
 
 def _in_one_unit(figures: dict[str, Figure], unit: str) -> tuple[dict[str, Any], str, str | None]:

@@ -60,7 +60,8 @@ def split(body: Sequence[Line], codes: set[int]) -> tuple[list[Line], list[int],
         below = (rows[plain[i]] for i in range(bisect_right(plain, place), len(plain)))
         return _sums_up(rows[place], above, least) or _sums_up(rows[place], below, max(least, 2))
 
-    totals, doubtful = set(), set()
+    totals: set[int] = set()
+    doubtful: set[int] = set()
     by_sum: dict[str, list[int]] = {}
     for place, row in enumerate(rows):
         labelled = {i for i in described[place] if row[i] in possible}

@@ -161,6 +161,8 @@ def office(tmp_path_factory):
         ("계약금액 25억 넘는 고객사 몇 곳", "SELECT sum(amt) a FROM c GROUP BY client HAVING a>25e8"),
         ("현재 취소 안 된 계약은 몇 대야", "SELECT sum(qty) FROM c WHERE state<>'취소'"),
         ("하루 최대 지출", "SELECT sum(amt) a FROM x GROUP BY d ORDER BY a DESC LIMIT 1"),
+        ("서울에서 계약한 건 몇 건", "SELECT count(*) FROM c WHERE region='서울'"),
+        ("접대비 몇 건이고 얼마야", "SELECT count(*), sum(amt) FROM x WHERE item='접대비'"),
         ("대전 거래처 몇 곳", "SELECT count(DISTINCT client) FROM c WHERE region='대전'"),
     ],
 )

@@ -68,6 +68,7 @@ def chat(request: Request, session_id: str, site: Here, user: User, whole: bool 
     profile = frame["profiles"].get(conversation.profile) or next(iter(frame["profiles"].values()))
     messages = [*(conversation.messages if whole else conversation.messages[-SHOWN_MESSAGES:]), *working]
     asked = [message.text for message in conversation.messages if message.role == "user"]
+    asked += [message.text for message in working if [message.text] != asked[-1:]]
     # 자동실행 goes on from where it stopped, unless the user has asked something of their own.
     only_daily = asked == list(islice(cycle(profile.daily_questions), len(asked)))
     return page(

@@ -1,6 +1,8 @@
 from playwright.sync_api import expect
 
-from tests.jipsabu.web.browser.acts import say
+from tests.jipsabu.web.browser.acts import button, say
+from tests.jipsabu.web.serving import Held
+from tests.scripted import Failure
 
 CATEGORIES = ["자전거", "부품", "의류", "액세서리"]
 
@@ -27,3 +29,14 @@ def test_a_pivot_becomes_lines_then_grouped_and_stacked_bars(server, visit):
 
     stacked = drawn(say(page, "누적 막대로 보여줘"), "rect", place)
     assert (len(set(stacked)), len(stacked)) == (years, figures)
+
+
+def test_a_reload_during_the_daily_run_repeats_no_question(model, model_server, visit):
+    held = Held(Failure(401))
+    model.on("classify", held)
+    page = visit(model_server, "/?profile=analyst")
+    button(page, "자동실행").click()
+    page.wait_for_url("**/c/*")
+    page.reload()
+    expect(page.locator("#daily")).to_have_attribute("data-done", "1")
+    held.release.set()
