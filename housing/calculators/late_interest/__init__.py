@@ -32,6 +32,9 @@ def calc_late_interest(args: LateArgs, sheet: Sheet) -> None:
     """지연이자 on a deposit returned late: 5% from the hand-back, 12% after service."""
     row = sheet.rule(LateInterest)
     sheet.say("rates")
+    if args.served_date and args.late_pct == row.after_service_percent:
+        # Named beside a day of service, this is the statute's rate and not an agreed one.
+        args = args.model_copy(update={"late_pct": None})
     deposit = sheet.need("deposit", args.deposit)
     part = args.recovered if args.recovered and args.recovered < deposit else 0
     owed, percent = deposit - part, row.civil_percent if args.late_pct is None else args.late_pct

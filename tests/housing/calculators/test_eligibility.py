@@ -279,3 +279,9 @@ def test_a_lapsed_asset_limit_is_said_only_where_it_was_tested(turn):
         for more in ({}, {"net_assets": EOK})
     )
     assert "적용되던" in tested and "적용되던" not in plain
+
+
+def test_the_statutes_rate_quoted_beside_a_day_of_service_starts_only_then(turn):
+    facts = {"leave_date": "2026-03-31", "served_date": "2026-05-30", "repaid_date": "2026-08-28"}
+    result = run("late_interest", turn, deposit=EOK, late_pct=12, **facts)
+    assert result.calculations[0].results["interest"] == 3_780_821
