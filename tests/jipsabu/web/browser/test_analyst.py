@@ -1,8 +1,7 @@
 from playwright.sync_api import expect
 
-from tests.jipsabu.web.browser.acts import button, say
+from tests.jipsabu.web.browser.acts import button, say, stored
 from tests.jipsabu.web.serving import Held
-from tests.scripted import Failure
 
 CATEGORIES = ["자전거", "부품", "의류", "액세서리"]
 
@@ -32,11 +31,13 @@ def test_a_pivot_becomes_lines_then_grouped_and_stacked_bars(server, visit):
 
 
 def test_a_reload_during_the_daily_run_repeats_no_question(model, model_server, visit):
-    held = Held(Failure(401))
+    held = Held()
     model.on("classify", held)
     page = visit(model_server, "/?profile=analyst")
     button(page, "자동실행").click()
+    assert held.reached.wait(30)
     page.wait_for_url("**/c/*")
     page.reload()
     expect(page.locator("#daily")).to_have_attribute("data-done", "1")
     held.release.set()
+    stored(page, 1)
