@@ -199,7 +199,8 @@ def test_sync_uses_the_api_and_a_failure_leaves_the_store_whole(law_service, set
         manifest, "cases", lambda: {"2025두30615": ["대법원", "2026-05-20", "?precSeq=622257"]}
     )
     done = CliRunner().invoke(cli, ["laws", "sync"])
-    assert done.exit_code == 0 and "판례 1건, 법령해석례 1건" in done.output
+    assert done.exit_code == 1 and "받지 못한 법령" in done.output  # The stand-in has only a few.
+    assert "판례 1건, 법령해석례 1건" in done.output
     assert "건너뜀: 공인중개사법:" in done.output
     before = stored_bytes(settings)
     law_service.reply = lambda request: FAILURES["html"]
