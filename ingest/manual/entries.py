@@ -52,7 +52,7 @@ def bare(title: str) -> str:
 
 
 def load(settings: Settings, collections: Sequence[str]) -> list[Entry]:
-    """The operator's documents and guides. Only when there never were any does the shipped manual stand in."""
+    """The operator's documents and guides. The shipped manual stands in until there have been any."""
     own, shipped = list[Entry](), list[Entry]()
     for collection in collections:
         for document in documents.stored(settings, collection):

@@ -24,7 +24,8 @@ _TITLE, _CONTENT = re.compile("제목|title"), re.compile("내용|본문|설명|
 _TOPIC = re.compile(
     r"[대중소]?분류|구분|카테고리|(?:문의)?유형|주제|키워드|태그|유사질문|category|topic|keywords?|tags?"
 )
-_REMARK = re.compile(r"비고|참고(?:사항)?|[유주]의사항|예외|추가(?:안내|답변)|답변?\d|notes?|remarks?")
+_REMARK = re.compile(r"[유주]의사항|예외|추가(?:안내|답변)|답변?\d")
+_MEMO, _EXCEPTION = re.compile(r"비고|참고(?:사항)?"), re.compile(r"\s*(?:단[,\s]|다만|※)|.*(?:제외|불가)")
 _TITLE_ROWS = 30
 
 
@@ -49,12 +50,15 @@ def _faq_rows(headings: Sequence[str], rows: tables.Grid, asks: int, answers: in
     """A row whose question is blank, or merged with the one above, goes on with that answer."""
     pages, skipped, last = list[Page](), 0, ""
     topics, remarks = _columns(headings, _TOPIC), _columns(headings, _REMARK)
+    memos = _columns(headings, _MEMO)
     # Past the last heading is the rest of an answer whose separators were not quoted.
     spilled = answers + 1 if not any(headings[answers + 1 :]) else len(headings)
     for row in rows:
         question = " ".join(row[asks].split())
         answer = _rejoined([cell.strip() for cell in (row[answers], *row[spilled:]) if cell.strip()])
         notes = [row[i].strip() for i in remarks if i != answers and re.search(r"\w", row[i])]
+        # A memo may be for the staff, so only one that makes an exception is part of the answer.
+        notes += [row[i].strip() for i in memos if _EXCEPTION.match(row[i])]
         if answer and question == " ".join(answer.split()):
             continue  # A group's name, merged across the table.
         if answer and last and question in ("", last):

@@ -115,6 +115,10 @@ def test_when_unsure_it_offers_the_nearest_entries_beside_a_person(shop, graph, 
     assert customer(messages[-1], thread_id="t")["status"] == "handed_off"
 
 
+def test_an_urgent_matter_goes_to_a_person_without_choices(shop, customer):
+    assert customer("해킹을 당해서 법인 회원 가입이 돼 있어요")["status"] == "handed_off"
+
+
 def test_a_long_ticket_keeps_its_opening_and_a_closing_reply_is_marked_unread(shop, graph, customer):
     for question in ("디카페인도 있나요?", "그라인더도요", "드리퍼도요", "텀블러도요", "머그잔도요"):
         customer(question, thread_id="t", user_id="u")

@@ -109,7 +109,7 @@ def merged(sheet):
     ("name", "data"),
     [
         ("a.xlsx", workbook(merged)),
-        ("a.csv", "질문,답변\n주차 되나요?,됩니다.\n,단 주말은 안 됩니다.\n".encode()),
+        ("a.csv", "질문,답변,비고\n주차 되나요?,됩니다.,팀장 확인함\n,단 주말은 안 됩니다.\n".encode()),
         ("a.csv", "번호;Q. 질문;A. 답변;비고\n1;주차 되나요?;됩니다.;단 주말은 안 됩니다.\n".encode("cp949")),
     ],
 )
@@ -142,7 +142,8 @@ def test_the_conditions_beat_the_preface_and_come_whole(settings, ask, verb):
 
 
 def test_a_quotation_includes_what_it_points_to():
-    text = "출하 승인의 상세 내용은 아래의 내용을 참고한다.\n승인 요건\n○ 기록 검토\n○ 책임자 서명\n3) 기록은 보존한다."
+    text = "출하 승인의 상세 내용은 아래의 내용을 참고한다.\n"
+    text += "승인 요건\n○ 기록 검토\n○ 책임자 서명\n3) 기록은 보존한다."
     assert quoting.best_quotes("출하 승인은요?", [text])[0].text.endswith("○ 기록 검토 ○ 책임자 서명")
 
 

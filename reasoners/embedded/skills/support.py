@@ -10,6 +10,8 @@ from ingest.manual.entries import bare
 from korean import passages as sentences
 from reasoners.embedded import quoting
 
+_URGENT = 3
+
 
 def sees(turn: Turn) -> float:
     """Any question may be its own, since what the manual lacks goes to a person and is not declined."""
@@ -54,7 +56,9 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
             and near[:1] == [c["message"] for c in past.answer["choices"][:1]]
             for past in turn.history[-1:]
         )
-        return _offer(turn, near) if near and not is_stuck else gives_up
+        intent = turn.profile.intent_of(turn.question)
+        is_urgent = intent is not None and intent.urgency >= _URGENT
+        return _offer(turn, near) if near and not (is_stuck or is_urgent) else gives_up
     entry = result.evidence[0]
     text = _of_guide(entry) if entry.kind == "guide" else _of_document(entry)
     # Someone whom an entry did not help is not given it again.
