@@ -74,7 +74,7 @@ def reply(graph: GuardedGraph, ticket_id: str, text: str) -> Ticket:
 
 
 def close(graph: GuardedGraph, ticket_id: str, text: str = "") -> Ticket:
-    """Give the conversation back to the bot, after a last reply if there is one. Closing twice is harmless."""
+    """Give the conversation back to the bot, after any last reply. Closing twice is harmless."""
     if text.strip():
         reply(graph, ticket_id, text)
     with _editing(graph, ticket_id) as found:

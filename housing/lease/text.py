@@ -66,8 +66,10 @@ def has_special_terms(text: str) -> bool:
 
 
 def divide(text: str) -> Parts:
+    # Patterns that open a line would cross a long run of blank ones once for each.
+    text = re.sub(r"\n\s*\n", "\n\n", _plain(text))
     # The standard form ends in advice and a blank notice, whose figures are not the parties'.
-    text = re.split(r"(?m)^\W?별지\s*\d\W?$", _plain(text))[0]
+    text = re.split(r"(?m)^\W?별지\s*\d\W?$", text)[0]
     if not (heading := _SPECIAL.search(text)):
         return Parts(text, text, text, None)
     before, rest = text[: heading.start()], text[heading.end() :]
