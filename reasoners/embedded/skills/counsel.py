@@ -155,10 +155,15 @@ def _document_answers(
         # A long document has any two words somewhere, so small talk needs more than a match.
         share = max(share, fit(words, quote) - 0.1)
         if quotes.is_short:
-            return share >= _PASSAGE_ADDS and sum(word.weight for word in words) >= _FEW_LETTERS
+            is_all_there = fit(words, quotes.passages[0].evidence.text) >= _PASSAGE_ADDS
+            return is_all_there and share >= _PASSAGE_ADDS and sum(w.weight for w in words) >= _FEW_LETTERS
         return share >= _PASSAGE_UNPROMPTED and sum(word.weight for word in words) >= _ENOUGH_LETTERS
     if not guide:
-        return share >= _PASSAGE_ANSWERS
+        return (
+            max(share, fit(words, quote) - 0.1) >= _PASSAGE_ADDS
+            if quotes.is_short
+            else share >= _PASSAGE_ANSWERS
+        )
     known = guide.everything
     goes_further = any(
         len(w.stem) > 2 and w.stem in quote and not w.terms and w.stem not in known for w in words

@@ -1,4 +1,4 @@
-"""Answers with one entry of the manual, in its own words; or offers the nearest; or hands the question over."""
+"""Answers with one entry of the manual, in its own words; or offers the nearest; or hands over."""
 
 import re
 from collections.abc import Sequence
@@ -51,7 +51,7 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     )
     if not result.data.get("first_answers"):
         # Someone who was just offered these and asks again in other words is better off with a person.
-        is_stuck = plan.notes.get("unhappy") or any(
+        is_stuck = re.search(rules["unhappy"], turn.question) or any(
             past.answer.get("status") == "needs_info"
             and near[:1] == [c["message"] for c in past.answer["choices"][:1]]
             for past in turn.history[-1:]
