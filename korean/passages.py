@@ -88,6 +88,7 @@ def _paragraphs(text: str) -> list[str]:
         if words and is_open and not opens and " | " not in previous + words:
             # Korean lines break inside words too, and not every PDF keeps the space when they do not.
             is_gap = previous.endswith(" ") or (_WORD_END.search(previous) and not _WORD_TAIL.match(words))
+            is_gap = is_gap or (words[0].isdigit() and not previous.endswith("제"))
             paragraphs[-1] += " " * bool(is_gap) + words
         elif words:
             paragraphs.append(words)

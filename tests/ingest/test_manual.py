@@ -115,6 +115,13 @@ def test_when_unsure_it_offers_the_nearest_entries_beside_a_person(shop, graph, 
     assert customer(messages[-1], thread_id="t")["status"] == "handed_off"
 
 
+def test_a_forgotten_password_is_no_lost_property(settings, customer):
+    text = f"{PROSE}\n## 분실물\n습득물은 관리실에서 보관합니다.\n"
+    documents.add_upload(settings, "support", "camp.md", text.encode())
+    assert customer("암호를 잊었어요")["status"] != "answered"
+    assert "관리실" in customer("물건을 잃어버렸어요")["text"]
+
+
 def test_an_urgent_matter_goes_to_a_person_without_choices(shop, customer):
     assert customer("해킹을 당해서 법인 회원 가입이 돼 있어요")["status"] == "handed_off"
 
