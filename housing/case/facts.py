@@ -31,6 +31,7 @@ class Declared:
     adds: bool = False
     """Several in one message are added up."""
     earliest: bool = False
+    event: bool = False
     field: str = "situation"
 
     def slot(self, home: Home) -> str:

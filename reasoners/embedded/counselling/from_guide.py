@@ -25,9 +25,9 @@ MAX_CHARS = 1100
 Parts = dict[str, list[str]]
 
 _FITS, _FITS_A_FOLLOW_UP = 0.1, 0.075
-_NEARLY, _CLEARLY = 0.82, 1.35
+_NEARLY, _CLEARLY = 0.72, 1.35
 """A second point that fits this nearly is shown too. One this far ahead of the summary is what was asked."""
-_CERTAIN = 0.25
+_CERTAIN, _RIVAL = 0.25, 0.17
 _GLOSSES, _NEXT_QUESTIONS = 4, 3
 _CITATION = re.compile(r"\s?\([^()]*제\d+조[^()]*\)")
 
@@ -101,6 +101,8 @@ def answer(turn: Turn, asked: Sequence[Asked], seen: Sequence[Observation], *, a
     is_whole = not again and not verdict and not asks
     parts: Parts = {SUMMARY: [*lead, *(rest if is_whole else [])], DETAIL: [], CAUTION: [], NEXT: []}
     parts[SUMMARY] += others(turn, asked[1:], applied, "\n".join(parts[SUMMARY]))
+    beside_it = rivals(turn, first, applied, asked) if not again or not any(own) else []
+    parts[SUMMARY] += [line for line in beside_it if line not in parts[SUMMARY]]
     if not again:
         unsaid = {name: [line for line in body[name] if line.removeprefix("- ") not in lead] for name in body}
         parts[DETAIL] = [*(f"- {line}" for line in rest if not is_whole), *unsaid[DETAIL]]
@@ -116,12 +118,7 @@ def answer(turn: Turn, asked: Sequence[Asked], seen: Sequence[Observation], *, a
     return Draft(
         text=text,
         status="needs_info" if asks else "answered",
-        uses=[
-            e
-            for one in applied.values()
-            for e in one.evidence
-            if e.guide or one is not result or verdict or asks
-        ],
+        uses=drawn_on(applied, text, first.topic),
         choices=choices or next_questions(guide, text + "".join(past.text for past in turn.history)),
         carry=Carry(pending=waiting.model_dump() if rule.get("read") and (not again or decides) else None),
         applies=bool(verdict or asks),
@@ -145,6 +142,32 @@ def others(turn: Turn, asked: Sequence[Asked], applied: Json, said: str) -> list
             best = found.lines[:1] if found.lines[:1] != [""] and found.lines else verdict or summary[:2]
             lines += [line for line in best if line not in said and line not in lines]
     return lines
+
+
+def rivals(turn: Turn, first: Asked, applied: Json, answered: Sequence[Asked]) -> list[str]:
+    """A near topic adds its line if it was almost as likely, or if it works out the figures just given."""
+    assert turn.route is not None and turn.route.reading is not None
+    shelf, lines = load(turn.settings).guides, []
+    told = {said.key for said in turn.route.reading.facts if not declared()[said.key].choices}
+    for topic in (topic for topic in applied if all(one.topic != topic for one in answered)):
+        result = applied[topic]
+        if result.data.get("computed") and len(told.intersection(result.understood)) >= 2:
+            lines += result.data["lines"]["verdict"]
+        elif turn.route.scores.get(topic, 0) >= _RIVAL:
+            own = others(turn, [first.model_copy(update={"topic": topic})], applied, "")
+            lines += [f"**{shelf[topic].title}**: {' '.join(own)}"] if own else []
+    return lines[:1]
+
+
+def drawn_on(applied: Json, text: str, main: str | None = None) -> list[Evidence]:
+    """The guides and verdicts that the text takes a line from."""
+    found = [evidence for result in applied.values() for evidence in result.evidence]
+    return [
+        evidence
+        for evidence in found
+        if (main and evidence.guide == main)
+        or any(len(line) > 20 and line.removeprefix("- ") in text for line in evidence.text.splitlines())
+    ]
 
 
 def _quoted(question: str) -> str:

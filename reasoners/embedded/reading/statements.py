@@ -13,6 +13,7 @@ from reasoners.embedded.reading import features
 from reasoners.embedded.reading.features import Message
 
 NO_FACT = "-"
+_NAMED = 0.4
 _RISES, _FALLS = ("더", "오르", "올리", "늘", "늘리"), ("덜", "내리", "깎", "줄", "줄이", "낮추")
 
 
@@ -45,6 +46,10 @@ def label(message: Message, models: Models) -> list[Labelled]:
             for name, score in models.values.by_label(seen).items()
             if name == NO_FACT or declared()[name.partition(",")[0]].takes(mention)
         }
+        # A fact's own label just before a value is good evidence, however few its examples.
+        head = "".join(message.text[max(0, mention.start - 14) : mention.start].split()).rstrip("은는이가:")
+        for name in scores.keys() & declared().keys():
+            scores[name] += _NAMED * head.endswith(declared()[name].label.replace(" ", ""))
         best = max(scores, key=scores.__getitem__)
         keys = [key for key in best.split(",") if key != NO_FACT]
         found.append(Labelled(mention, scores, models.manners.by_label(seen), keys))
@@ -136,13 +141,26 @@ def _change(message: Message, mention: Mention) -> Any:
     return 1 if after[:1] and after[0] in _RISES else -1 if after[:1] and after[0] in _FALLS else 0
 
 
+def _least(message: Message, place: int, key: str, value: str, lenient: str | None) -> float:
+    """A false "it is done" makes a false verdict, so a thing done needs a past tense or strong evidence."""
+    if key == lenient:
+        return -0.6
+    if not declared()[key].event:
+        return -0.15
+    mood = message.polarities[place]
+    is_past = any(later.past for later in message.polarities[place : place + 2])
+    if (mood.asks or mood.planned) and not mood.past:
+        return 0.5
+    return -0.15 if is_past or value in ("no", "none") else 0.25
+
+
 def flags(message: Message, models: Models, lenient: str | None = None) -> Iterator[Said]:
     """`lenient` is the fact that was just asked for, which needs less evidence."""
     best: dict[str, tuple[float, Said]] = {}
     for place, clause in enumerate(message.analysis.clauses):
         for name, score in models.flags.by_label(features.of_clause(message, place)).items():
             key, _, value = name.partition("=")
-            if score > (-0.6 if key == lenient else -0.15) and score > best.get(key, (-9,))[0]:
+            if score > max(_least(message, place, key, value, lenient), best.get(key, (-9,))[0]):
                 mode: Mode = "supposed" if message.polarities[place].supposed else "stated"
                 best[key] = score, Said(key=key, value=value, words=message.analysis.words(clause), mode=mode)
     return (said for _, said in best.values())

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from core.wordlists import beside
 from ingest.guides import lexicon
 from ingest.guides.guide import SUMMARY, Guide, sections
 from korean.polarity import polarity
@@ -67,6 +68,7 @@ def _parts(guide: Guide) -> list[tuple[str, bool, list[str]]]:
 @lru_cache(maxsize=1 << 14)
 def _features(text: str) -> _Bag:
     text = _CITATION.sub("", text)
+    aspects = {f"?{name}": 3.0 for name, rule in beside(__file__)["aspects"].items() if re.search(rule, text)}
     letters = re.sub(r"\d+", "0", lexicon.letters(text))
     found = {
         letters[n : n + size]: weight
@@ -75,6 +77,7 @@ def _features(text: str) -> _Bag:
     }
     return (
         found
+        | aspects
         | {f"w {word[0]}": 0.4 for word in text.split()}
         | {f"={term}": 2.0 for term in lexicon.terms(text)}
     )

@@ -13,14 +13,14 @@ from ingest.guides.library import load
 from ingest.guides.matching import is_commercial
 from reasoners.embedded.reading import homes, naming, reader
 from reasoners.embedded.reading.features import Message
-from reasoners.embedded.routing import topics
+from reasoners.embedded.routing import points, topics
 from reasoners.embedded.routing.scoring import Router
 from reasoners.embedded.routing.topics import CALCULATOR
 
 UNSURE = "none.unsure"
 _SURE, _WORTH_OFFERING = 0.3, 0.3
 """The share that the best topic needs to be answered, and that the best three need to be offered."""
-_NEW_SUBJECT = 0.6
+_NEW_SUBJECT, _STAYS = 0.6, 0.2
 _MOST_QUESTIONS, _SCORES_SHOWN = 4, 6
 _READS = {"counsel", "calculator", "letters", "about_me", "house_check", "prices", "news", "clock"}
 _SAYS_NOTHING_NEW = ("about_me.tells", "none.", "talk.chat", "talk.not_that", "plan.")
@@ -123,6 +123,13 @@ class _Routing:
         if not goes_on:
             told = any(declared()[said.key].kind == "money" for said in reading.facts)
             supposed = {} if told else {key: value for key, value in supposed.items() if key not in turn.case}
+        if topic.startswith(("none.off", "none.for", "news.", "prices")):
+            # A place or a figure in passing is nothing about their own home.
+            own = (said for said in reading.facts if topic != "none.off_topic")
+            reading.facts = [
+                said.model_copy(update={"mode": "supposed"}) if declared()[said.key].scope == "home" else said
+                for said in own
+            ]
         if topic == "about_me.erase":
             reading = naming.erased(turn, self.message, reading)
         found = _route(reading, [asked], {}, supposed=supposed)
@@ -189,7 +196,22 @@ class _Routing:
         topic = topics.from_the_case(self.turn) if first.topic == "plan.next" and not self.last else None
         return Asked(question=first.question, topic=topic) if topic in self.offered else None
 
+    def _stays(self, best: str, scores: Mapping[str, float]) -> str | None:
+        """비용은요? names no subject. It stays with the last guide if that has an answer and no other is sure."""
+        shelf = load(self.turn.settings).guides
+        last = next((name for name in topics.guides_of(self.last or "") if name in shelf), None)
+        if not last or best.startswith(("talk.", "about_me.", "plan.", CALCULATOR, "letters.")):
+            return None
+        if self.router.leans(self.message) < 0.6 or scores[best] > _NEW_SUBJECT or best == last:
+            return None
+        fit = points.fits(shelf[last], self.message, self.router.topics, follows=True)[0]
+        return last if fit.score >= (_STAYS if scores[best] >= _SURE else _STAYS / 2) else None
+
     def _best(self, scores: Mapping[str, float], reading: Reading) -> str:
+        letters = [topic for topic in scores if topic.startswith("letters.")]
+        if letters and topics.asks_to_write(self.message):
+            return letters[0]
+
         def pooled(topic: str) -> float:
             kind = topic.partition(".")[0]
             return sum(
@@ -207,10 +229,13 @@ class _Routing:
             and scores.get("about_me.tells", 0) > 0.1
         ):
             return "about_me.tells"
-        if pooled(best) >= _SURE or best == "none.off_topic":
+        if stays := self._stays(best, scores):
+            return stays
+        ours = sum(share for topic, share in scores.items() if topics.title(self.turn, topic))
+        if pooled(best) >= _SURE and not (best.startswith("none.") and ours > pooled(best)):
             return best
         three = sum([p for topic, p in scores.items() if topics.title(self.turn, topic)][:3])
-        return UNSURE if three >= _WORTH_OFFERING else best if "." in best else "none.unknown"
+        return UNSURE if three >= _WORTH_OFFERING or "." not in best else best
 
     def _in_figures(self, topic: str, route: Route) -> str | None:
         """A guide's question is answered by its calculator when the message brings the figures."""
@@ -244,7 +269,7 @@ class _Routing:
                 continue
             scores = self.rank(message, first.topic)
             topic, share = next(iter(scores.items()))
-            is_own = share >= _NEW_SUBJECT * 0.75 and topics.skill_of(topic) in ("counsel", "calculator")
+            is_own = share >= _NEW_SUBJECT and topics.skill_of(topic) in ("counsel", "calculator")
             if topic.startswith(("talk.", "plan.", "none.off")) or not is_own:
                 topic = next(iter(topics.guides_of(first.topic or "")), topic)
             found.append(

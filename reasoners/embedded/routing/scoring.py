@@ -135,7 +135,7 @@ class Router:
         shares = np.exp(logits - logits.max())
         shares /= shares.sum()
         ranked: dict[str, float] = {}
-        for place in np.argsort(-shares)[:24]:
+        for place in np.argsort(-shares)[:32]:
             # A question for a topic that this profile lacks is outside its scope.
             name = names[place] if names[place] in offered else "none.off_topic"
             ranked[name] = round(ranked.get(name, 0) + float(shares[place]), 4)

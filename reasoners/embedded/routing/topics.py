@@ -1,5 +1,6 @@
 """What the router knows of each topic: its skill, its title, its home and the facts that it uses."""
 
+import re
 from functools import cache
 
 from core.case import Home
@@ -67,6 +68,10 @@ def title(turn: Turn, topic: str) -> str | None:
 
 def says(message: Message, kind: str) -> bool:
     return any(token.form in beside(__file__)["words"][kind] for token in message.tokens)
+
+
+def asks_to_write(message: Message) -> bool:
+    return says(message, "writing") and bool(re.search(beside(__file__)["write_it"], message.text[-40:]))
 
 
 def from_the_case(turn: Turn) -> str | None:

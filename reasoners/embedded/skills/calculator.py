@@ -17,6 +17,7 @@ from reasoners.embedded.routing.topics import CALCULATOR
 from reasoners.embedded.skills.counsel import further_calls
 from reasoners.embedded.worksheets import refusal, sections
 
+_STORY_CHARS = 90
 _FIGURES = ("money", "number", "percent", "area", "months", "date")
 
 
@@ -46,6 +47,13 @@ def _beside_the_sum(turn: Turn) -> list[Asked]:
         for one in turn.route.asked[1:]
         if one.topic not in own and not (one.topic or "").startswith(CALCULATOR)
     ]
+    if len(turn.question) > _STORY_CHARS and not first.resumes and not found:
+        # A story seldom asks for the figure alone.
+        guide = next(
+            (name for name, share in turn.route.scores.items() if name in shelf and share > 0.01), None
+        )
+        if guide and guide not in own:
+            found.append(first.model_copy(update={"topic": guide}))
     for name in [name for name in turn.route.scores if name in own and name in shelf][: not first.resumes]:
         for one in turn.route.asked[1:] or [first]:
             if (

@@ -15,11 +15,11 @@ from reasoners.embedded.routing import topics
 _LAW, _DOCUMENTS = "search_korean_law", "search_vector_store"
 _RESTYLES = ("talk.easier", "talk.fuller", "plan.next")
 _UNKNOWABLE = ("none.forecast", "none.private", "none.foreign")
-_WORTH_OFFERING = 0.04
+_WORTH_OFFERING, _NEAR = 0.04, 0.015
 _WHOLLY, _PASSAGE_MARGIN = 0.8, 0.2
 _PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
 _ENOUGH_LETTERS, _FEW_LETTERS, _LEGAL_NAME = 7, 3, 6
-_RESULTS, _CHOICES = 8, 3
+_RESULTS, _CHOICES, _MOST_GUIDES = 8, 3, 4
 
 
 def plan(turn: Turn) -> Plan | None:
@@ -31,7 +31,7 @@ def plan(turn: Turn) -> Plan | None:
         return Plan(
             refine_question=shelf[last].title, intention=topic, tool_plan=[call], follows=True, topic=topic
         )
-    calls = further_calls(turn, asked)
+    calls = further_calls(turn, [*asked, *(near_topics(turn) if topic in shelf else ())])
     query = turn.question
     if asked[0].leans and topic not in shelf and _was_quoted(turn):
         query = f"{query} {turn.history[-1].question[:200]}"
@@ -47,9 +47,21 @@ def plan(turn: Turn) -> Plan | None:
     return Plan(refine_question=query, intention=title, tool_plan=calls, follows=asked[0].leans, topic=topic)
 
 
+def near_topics(turn: Turn) -> list[Asked]:
+    """The runners-up, which may add a line."""
+    assert turn.route is not None
+    shelf, first = load(turn.settings).guides, turn.route.asked[0]
+    near = [
+        name
+        for name, share in turn.route.scores.items()
+        if name in shelf and name != first.topic and share >= _NEAR
+    ]
+    return [] if first.resumes else [first.model_copy(update={"topic": name}) for name in near[:2]]
+
+
 def further_calls(turn: Turn, asked: Sequence[Asked]) -> list[ToolCall]:
     named = dict.fromkeys(one.topic for one in asked if one.topic in load(turn.settings).guides)
-    return [ToolCall(tool="apply_rule", args={"topic": topic}) for topic in named]
+    return [ToolCall(tool="apply_rule", args={"topic": topic}) for topic in named][:_MOST_GUIDES]
 
 
 def _asked(turn: Turn) -> list[Asked]:
