@@ -21,6 +21,7 @@ from housing.report.facts import read_from
 from housing.report.houses import Paper, houses
 from housing.report.markdown import Topic, to_markdown
 from housing.report.model import House, Report
+from housing.report.stated import least_favourable
 from housing.report.texts import say
 from ingest import laws
 from ingest.laws.citations import find_citations
@@ -173,6 +174,7 @@ def _apply(house: House, args: HouseArgs, turn: Turn, kept: Json) -> Carry:
 
 
 def _result(house: House, report: Report, args: HouseArgs, turn: Turn, carry: Carry) -> ToolResult:
+    worked_on = least_favourable(house)
     topic, text = args.topic, to_markdown(report, house, args.topic, lead=args.lead)
     # An article that only the user's own clause names is not one that the report relies on.
     own_words = text
@@ -191,8 +193,8 @@ def _result(house: House, report: Report, args: HouseArgs, turn: Turn, carry: Ca
         evidence=[evidence],
         report=report.model_dump(mode="json", exclude={"chart"}) if topic == "all" and house.files else None,
         chart=report.chart if with_payout else None,
-        calculations=_calculations(house, report, cites) if with_payout else [],
-        data={"partial": bool(house.register and not house.register.whole), "needs": _needs(house)},
+        calculations=_calculations(worked_on, report, cites) if with_payout else [],
+        data={"partial": bool(house.register and not house.register.whole), "needs": _needs(worked_on)},
         carry=carry,
     )
 

@@ -27,7 +27,7 @@ def apply(rule: Rule, turn: Turn) -> ToolResult:
     stated = [key for key in used if turn.known[key].source != "derived" and key not in ("role", "deal")]
     lines = _lines(rule, decision, known, stated)
     needs = decision.needs if known.get(decision.needs or "") != UNKNOWN else None
-    data = {"lines": lines, "read": decision.read, "needs": needs, "assumed": decision.assumed}
+    data: Json = {"lines": lines, "read": decision.read, "needs": needs, "assumed": decision.assumed}
     data["has_case"] = bool(set(used) - {"role", "deal", "property"})
     result = ToolResult(summary="사안에 맞춰 따질 내용이 없습니다.", data=data, understood=stated)
     if needs:

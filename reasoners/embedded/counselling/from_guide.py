@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from core.case import Open
 from core.evidence import Carry, Choice, Evidence, Json
 from core.markdown import escape
+from core.phones import unlinked
 from core.reasoning import Asked, Draft, Observation, Turn
 from core.wordlists import beside
 from housing.case import in_hand
@@ -51,7 +52,7 @@ def part(turn: Turn, asked: Asked, guide: Guide, *, again: bool) -> Part:
     general = next(fit.score for fit in found if not fit.text)
     least = max(_FITS_A_FOLLOW_UP if again else _FITS, _NEARLY * found[0].score)
     fitting = [fit for fit in found if fit.text and fit.score >= least]
-    fitting = [fit for fit in fitting if fit.text not in shown] or fitting[:1]
+    fitting = [fit for fit in fitting if fit.text not in unlinked(shown)] or fitting[:1]
     wants_summary = not again or (general >= least and not fitting) or general == found[0].score >= least
     is_clear = bool(fitting) and fitting[0].score >= _CLEARLY * general
     if not again and general == found[0].score:
@@ -202,7 +203,7 @@ def _other_values(rule: Json) -> list[Choice]:
 
 
 def next_questions(guide: Guide, said: str) -> list[Choice]:
-    open_points = [point for point in guide.points if point.follows and point.answer not in said]
+    open_points = [point for point in guide.points if point.follows and point.answer not in unlinked(said)]
     labels = [max(point.follows, key=lambda text: (text.endswith("요?"), len(text))) for point in open_points]
     return [Choice(label=label, message=label) for label in labels[:_NEXT_QUESTIONS]]
 

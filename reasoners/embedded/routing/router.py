@@ -197,7 +197,7 @@ class _Routing:
         return Asked(question=first.question, topic=topic) if topic in self.offered else None
 
     def _stays(self, best: str, scores: Mapping[str, float]) -> str | None:
-        """비용은요? names no subject. It stays with the last guide if that has an answer and no other is sure."""
+        """비용은요? names no subject. It stays with a last guide that answers it, unless another is sure."""
         shelf = load(self.turn.settings).guides
         last = next((name for name in topics.guides_of(self.last or "") if name in shelf), None)
         if not last or best.startswith(("talk.", "about_me.", "plan.", CALCULATOR, "letters.")):
