@@ -227,7 +227,7 @@ def main(argv: Sequence[str] | None = None) -> None:
         measure_answers(sheet, _asker(fresh), questions, "no sync")
         ask = _asker(synced)
         measure_answers(sheet, ask, questions, "synced")
-        for name in ("tuning", "held_out", "terse"):
+        for name in ("held_out", "terse"):
             measure_own(sheet, ask, name)
         measure_refusals(sheet, ask, questions, options.chitchat)
         measure_asks(sheet, synced)

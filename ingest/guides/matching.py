@@ -2,7 +2,7 @@
 
 Each guide is one BM25 document in which a feature counts once for every ask that has it. The features are
 syllables, syllable pairs and the lexicon's terms. This beat nearest-ask, centroid and ridge classifiers
-on unseen wordings (docs/guides.md).
+on unseen wordings.
 """
 
 import io

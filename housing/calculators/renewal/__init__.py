@@ -23,7 +23,7 @@ class RenewalArgs(Facts):
 
 def from_case(facts: Json) -> Json:
     from_term = "lease_end" not in facts and "term_months" in facts
-    return {"leaving": facts.get("wants") == "leave" or None} | (
+    return {"leaving": {"leave": True, "stay": False}.get(facts.get("wants", ""))} | (
         {} if from_term else {"move_in": None, "term_months": None}
     )
 
@@ -46,6 +46,8 @@ def calc_renewal(args: RenewalArgs, sheet: Sheet) -> None:
     left = (last_day - sheet.today).days
     sheet.found(lease_end=end, last_arrival_day=last_day, first_day=opens, days_left=left)
     sheet.say("leaving_by" if args.leaving else "renew_by", rule, "count", boundary=last_day + DAY)
+    if args.leaving is None:
+        sheet.say("or_leaving")
     if left < 0:
         sheet.say("passed", "after_deadline")
     elif sheet.today < opens and not args.leaving:
@@ -61,4 +63,5 @@ def calc_renewal(args: RenewalArgs, sheet: Sheet) -> None:
     sheet.event(last_day, "last_day")
     sheet.event(end, "end")
     if left >= 0:
-        sheet.say("arrival", "silence", "leaving_message" if args.leaving else "renewal_message")
+        messages = {"renewal_message": args.leaving is not True, "leaving_message": args.leaving is not False}
+        sheet.say("arrival", "silence", *(name for name, applies in messages.items() if applies))

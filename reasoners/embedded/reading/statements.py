@@ -122,6 +122,8 @@ def _day(
     if key == "lease_end":
         over = rest[0].past or {"지나", "지난"} & {m.form for m in message.analysis.clauses[place].morphemes}
         tense = "past" if over else tense
+    elif key.endswith("notice_date") and any(mood.past for mood in rest) and not (marked and marked.supposed):
+        tense = "past"  # 나가겠다고 문자했어요: the plan is in what was said, and the saying is over.
     elif marked and not tense:
         tense = "past" if marked.past else "future"
     relative = written.month is None and written.year is None
