@@ -7,7 +7,6 @@ from pathlib import Path
 import click
 
 from core.errors import JipsabuError
-from core.evidence import Json
 from jipsabu import options
 
 _HINT = "보기 고르기: 번호 · 파일 첨부: /file 경로 · 새 대화: /new · 끝내기: /quit"
@@ -28,7 +27,7 @@ def command(user: str, session: str | None, profile: str) -> None:
     examples = "".join(f"\n  - {example}" for example in conversation.profile.examples)
     click.echo(f"무엇을 도와드릴까요?{examples}\n{_HINT}")
     waiting: list[str] = []
-    choices: list[Json] = []
+    choices: list[dict[str, str]] = []
     while (line := _read()) not in ("/quit", "/exit"):
         try:
             if line == "/new":

@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 
+from core.phones import unlinked
 from tests.scripted import PASS, routed
 
 CASES = tomllib.loads(Path(__file__).with_name("whole_answers.toml").read_text("utf-8"))["case"]
@@ -17,4 +18,4 @@ def test_a_whole_answer_is_refused_with_one_wrong_value_and_passes_without(model
     assert all(step["ok"] for step in answer["steps"] if "tool" in step)
     scores = [step["score"] >= 4 for step in answer["steps"] if step["node"] == "judge"]
     assert scores == [False, True], model.prompts("compose")[-1].partition('"faults":')[2][:600]
-    assert answer["text"].startswith(case["draft"])
+    assert unlinked(answer["text"]).startswith(case["draft"])

@@ -42,7 +42,7 @@ def test_a_correction_is_kept_and_a_what_if_is_not(graph, ask):
 def test_two_homes_never_cross(graph, ask):
     ask(LEASE, **ME)
     assert "60만 원" in summary(ask("새로 계약하려는 집은 전세 2억인데 복비 얼마예요?", **ME))
-    assert "73만 5,000원" in summary(ask("지금 집 갱신하면 월세 최대 얼마까지 올릴 수 있어요?", **ME))
+    assert "735,000원" in summary(ask("지금 집 갱신하면 월세 최대 얼마까지 올릴 수 있어요?", **ME))
     assert (case_of(graph)["now.deposit"], case_of(graph)["next.deposit"]) == (30_000_000, 200_000_000)
 
 
@@ -53,10 +53,16 @@ def test_the_open_question_outlives_a_detour(ask):
 
 
 def test_a_missing_fact_gives_both_outcomes_and_a_choice_settles_it(ask):
-    first = ask("계약이 아직 10개월 남았는데 이직해서 중간에 나가고 싶어요", **ME)
+    ask(LEASE, **ME)
+    first = ask("계약이 아직 7개월 남았는데 이직해서 중간에 나가고 싶어요", **ME)
     assert first["status"] == "needs_info" and "처음 맺은 계약" in summary(first)
     choice = next(one for one in first["choices"] if "자동" in one["label"])
     assert "2027년 3월 25일" in summary(ask(choice["message"], **ME))
+
+
+def test_a_notice_that_was_sent_is_dated_in_the_past(ask):
+    text = summary(ask("자동 연장된 집인데 12월 3일에 나가겠다고 카톡했고 그날 읽었어요 언제 끝나요"))
+    assert "2027년 3월 3일" in text
 
 
 def test_each_question_of_a_message_is_answered(ask):

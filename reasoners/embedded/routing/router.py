@@ -176,7 +176,9 @@ class _Routing:
                 topics.are_akin(best, waiting.topic) and self.router.leans(self.message) > 0.5
             )
         else:
-            goes_on = not own_subject or (fragment and bool(replies or "corrects" in reading.moves))
+            only_the_fact = sum(token.tag in ("NNG", "NNP") for token in self.message.tokens) <= 1
+            is_reply = only_the_fact or bool(replies or "corrects" in reading.moves)
+            goes_on = not own_subject or (fragment and is_reply)
         return (
             Asked(question=self.turn.question, topic=waiting.topic, leans=True, resumes=True)
             if goes_on

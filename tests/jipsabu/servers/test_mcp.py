@@ -38,6 +38,7 @@ CALLS = {
     ),
     "check_policy_and_safety": ({"text": "이 집은 무조건 안전합니다."}, '"safe": false'),
     "calc_brokerage": ({"property": "house", "deposit": 20_000_000, "monthly_rent": 650_000}, "300000"),
+    "apply_rule": ({"topic": "leaving-early"}, "제636조"),
     "check_house": ({"clauses": ["임차인은 계약갱신요구권을 포기한다."]}, "갱신"),
     "query_database": ({"database": "server_log", "sql": "SELECT 41 + 1 AS n"}, "[[42]]"),
     "ask_database": ({"question": "오류율이 가장 높은 인터페이스는?"}, "SELECT"),
