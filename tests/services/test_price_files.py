@@ -185,7 +185,7 @@ def test_a_conversation_narrows_down_to_a_building(settings, ask):
 def test_a_stated_price_stands_in_for_deals(ask):
     assert ask("도봉구 빌라 전세 2억 5천이면 시세보다 비싼가요?", thread_id="t")["status"] == "unverified"
     assert "전세가율은 83.3%" in ask("집값은 3억이래요", thread_id="t")["text"]
-    assert "전세가율은 60%" in ask("매매가 5억, 전세 3억이면 전세가율이?")["text"]
+    assert "전세가율은 **60%" in ask("매매가 5억, 전세 3억이면 전세가율이?")["text"]
 
 
 @pytest.mark.parametrize(

@@ -118,6 +118,9 @@ class _Routing:
             reading = reader.read(turn, self.message, wanted)
         goes_on = asked.resumes or (asked.leans and topics.are_akin(topic, self.last or ""))
         reading = homes.placed(turn, reading, always=topics.home_of(topic), goes_on=goes_on)
+        if turn.open and turn.open.topic == topic and turn.open.args.get("same_home"):
+            # The papers that were asked for belong with the figures that came before them.
+            reading.home = reading.home if reading.another_home else turn.open.home
         reading.moves += ["follows_up"] * asked.leans
         supposed = turn.open.supposed if turn.open and turn.open.home == reading.home else {}
         if not goes_on:

@@ -39,7 +39,15 @@ def _ask(turn: Turn, reply: str, *, follows: bool = False) -> Plan:
 
 
 def sees(turn: Turn) -> float:
-    return 0 if _on_papers(turn) is None else 1 if turn.new_attachments or len(turn.question) > 150 else 0.97
+    if _on_papers(turn) is None:
+        return 0
+    return 1 if turn.new_attachments or len(turn.question) > 150 or _asks_if_covered(turn) else 0.97
+
+
+def _asks_if_covered(turn: Turn) -> bool:
+    """Right after a check, the papers and the deposit answer in figures what a guide says in general."""
+    just_checked = turn.open is not None and turn.open.topic == "house_check"
+    return just_checked and "deposit" in turn.case and _topic(turn) in ("small_tenant", "guarantee")
 
 
 def plan(turn: Turn) -> Plan:
@@ -149,9 +157,8 @@ def _follow_up(turn: Turn) -> Plan | None:
 
 def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
     if reply := plan.notes.get("reply"):
-        carry = Carry(
-            pending=Open(topic="house_check", home=in_hand.home(turn), args={"asked": reply}).model_dump()
-        )
+        args = {"asked": reply, "same_home": bool(house_facts.stated(turn))}
+        carry = Carry(pending=Open(topic="house_check", home=in_hand.home(turn), args=args).model_dump())
         return Draft(text=beside(__file__)["replies"][reply], status="needs_info", uses=[], carry=carry)
     result = seen[-1].result
     carry = Carry(

@@ -24,7 +24,10 @@ def sees(turn: Turn) -> float:
     """A fragment after a price question, or the name of a building whose deals are at hand."""
     if _earlier(turn) is not None:
         return 0.9 if plan(turn) and len(turn.question) <= _SHORT_CHARS else 0
-    return 0.7 if _asks_loosely(turn) else 0
+    if not _asks_loosely(turn):
+        return 0
+    # Only deals can tell a named place's 전세가율, however well the guide to the term fits.
+    return 1 if _has("ratio", turn.question) and "price" not in _amounts(turn) else 0.7
 
 
 def _earlier(turn: Turn) -> Json | None:
@@ -35,7 +38,7 @@ def _earlier(turn: Turn) -> Json | None:
 def plan(turn: Turn) -> Plan | None:
     question, earlier = turn.question, _earlier(turn)
     waiting = earlier if earlier is not None and turn.history[-1].answer["status"] == "needs_info" else None
-    asks = bool(turn.route and turn.route.intent == "prices.quote") or _asks_loosely(turn)
+    asks = _is_routed_here(turn, earlier) or _asks_loosely(turn)
     args = _stated(turn, earlier) or (_asked(turn, earlier) if asks else None)
     if args is None and earlier:
         args = _continued(turn, earlier, waiting is not None)
@@ -47,6 +50,14 @@ def plan(turn: Turn) -> Plan | None:
         tool_plan=[ToolCall(tool="get_prices", args=args)],
         follows=earlier is not None and not (asks and _has_place(question)),
     )
+
+
+def _is_routed_here(turn: Turn, earlier: Json | None) -> bool:
+    """A follow-up with no word of prices or of homes is only a fragment of the last question."""
+    if not turn.route or turn.route.intent != "prices.quote":
+        return False
+    leans = earlier is not None and any(asked.leans for asked in turn.route.asked)
+    return not leans or any(_has(rule, turn.question) for rule in ("topic_words", "how_much", "housing"))
 
 
 def _asks_loosely(turn: Turn) -> bool:
