@@ -36,6 +36,8 @@ def read(turn: Turn, message: Message, wanted: Collection[str] = ()) -> Reading:
             labelled, {needs.key}, _ANY if is_fragment(message) and len(labelled) == 1 else _ASKED_FOR, wanted
         )
     _one_value_each(labelled)
+    _latest_of_a_history(message, labelled)
+    _rises_that_happened(turn, message, labelled, wanted)
     alone = is_fragment(message) and len(labelled) == 1 and turn.open is not None
     _prefer(labelled, wanted, _ASKED_FOR if alone else _WANTED, wanted)
     facts = [
@@ -47,6 +49,7 @@ def read(turn: Turn, message: Message, wanted: Collection[str] = ()) -> Reading:
         for key, rule in beside(__file__)["zero"].items()
         if re.search(rule, message.text)
     )
+    facts += _homes_in_parts(message, labelled)
     if needs and all(said.key != needs.key for said in facts) and (reply := _reply(message, needs)):
         facts.append(reply)
     reading.facts = [*_settled(facts)]
@@ -85,6 +88,8 @@ def _reply(message: Message, needs: Declared) -> Said | None:
         return Said(key="has_mortgage", value="no", words=text)
     elif re.match(rules["none"], text) and needs.kind in ("money", "count"):
         value = 0
+    elif needs.kind == "months" and (years := re.match(rules["years"], text)):
+        value = int(years[1]) * 12
     elif is_fragment(message):
         named = [
             name
@@ -117,9 +122,55 @@ def _one_value_each(labelled: list[Labelled]) -> None:
         shared = [
             key for key in weak.keys if key in strong.keys and not (declared()[key].adds or key == "areas")
         ]
-        if shared and alike and max(strong.scores.values()) - max(weak.scores.values()) > _CLEAR_LEAD:
+        guessed = weak.mention.kind == "number" and max(weak.scores.values()) < 0 < max(
+            strong.scores.values()
+        )
+        if shared and alike and guessed and strong.mention.kind == "money" and weak.mention.value < 1:
+            weak.keys = []  # A bare fraction is no rival to an amount with its unit.
+        elif shared and alike and max(strong.scores.values()) - max(weak.scores.values()) > _CLEAR_LEAD:
             others = {name: score for name, score in weak.scores.items() if shared[0] not in name.split(",")}
             weak.keys = [key for key in max(others, key=others.__getitem__).split(",") if key in declared()]
+
+
+def _latest_of_a_history(message: Message, labelled: list[Labelled]) -> None:
+    """Amounts listed by past year are one term of a lease over time, and the latest holds."""
+    dated = [
+        (day.mention.value.year, one)
+        for day, one in pairwise(labelled)
+        if day.mention.kind == "date" and one.mention.kind == "money"
+        if day.mention.value.year and day.mention.value.year < message.today.year
+        if one.mention.start - day.mention.end <= len("에는 ")
+    ]
+    for (before, old), (after, new) in pairwise(dated):
+        unnamed = max(new.scores.values()) < _CONFIDENT
+        if before < after and unnamed and old.keys in (["deposit"], ["monthly_rent"]):
+            old.keys, new.keys = [], old.keys
+            old.scores = {statements.NO_FACT: 1}
+
+
+def _rises_that_happened(
+    turn: Turn, message: Message, labelled: list[Labelled], wanted: Collection[str]
+) -> None:
+    """For a topic that knows nothing of rises, one that has happened moves the amount itself."""
+    for base, rise in (("deposit", "deposit_rise"), ("monthly_rent", "rent_rise")):
+        if base not in wanted or base not in turn.case or {rise, f"new_{base}"} & set(wanted):
+            continue
+        for one in labelled:
+            after = [token.form for token in message.tokens if token.start >= one.mention.end]
+            if one.keys == [rise] and after[:2] == ["오르", "었"]:
+                one.keys = [base]
+
+
+def _homes_in_parts(message: Message, labelled: list[Labelled]) -> list[Said]:
+    """Homes counted owner by owner or town by town may or may not add up, so the total is asked for."""
+    parts = [
+        one
+        for one in labelled
+        if max(one.scores, key=one.scores.__getitem__) == "homes_owned" and one.manner["denied"] <= 0
+        if re.match(beside(__file__)["homes_held"], message.text[one.mention.end - 1 :])
+    ]
+    total = sum(int(one.mention.value) for one in parts)
+    return [Said(key="homes_owned", value=total, sure=False)] if len(parts) > 1 else []
 
 
 def _prefer(labelled: list[Labelled], keys: Collection[str], margin: float, settled: Collection[str]) -> None:

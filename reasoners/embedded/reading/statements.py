@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise, takewhile
 from typing import Any, cast
 
 from core.case import Home, Mode, Said
@@ -13,7 +14,7 @@ from reasoners.embedded.reading import features
 from reasoners.embedded.reading.features import Message
 
 NO_FACT = "-"
-_NAMED = 0.4
+_NAMED, _DESCRIBED = 0.4, 1.2
 _RISES, _FALLS = ("더", "오르", "올리", "늘", "늘리"), ("덜", "내리", "깎", "줄", "줄이", "낮추")
 
 
@@ -50,6 +51,12 @@ def label(message: Message, models: Models) -> list[Labelled]:
         head = "".join(message.text[max(0, mention.start - 14) : mention.start].split()).rstrip("은는이가:")
         for name in scores.keys() & declared().keys():
             scores[name] += _NAMED * head.endswith(declared()[name].label.replace(" ", ""))
+        # So is the label that it describes: 2천짜리 근저당.
+        tail = "".join(message.text[mention.end : mention.end + 16].split())
+        for name in scores.keys() & declared().keys():
+            scores[name] += _DESCRIBED * tail.startswith(f"짜리{declared()[name].label.replace(' ', '')}")
+        if mention.kind == "count" and message.text[: mention.end].endswith("채"):  # It counts only homes.
+            scores = {name: s for name, s in scores.items() if name == NO_FACT or name.startswith("homes_")}
         best = max(scores, key=scores.__getitem__)
         keys = [key for key in best.split(",") if key != NO_FACT]
         found.append(Labelled(mention, scores, models.manners.by_label(seen), keys))
@@ -90,7 +97,7 @@ def values(message: Message, labelled: Sequence[Labelled], known: dict[str, Any]
                 previous = value if key not in ("birth_date", "mortgage_date") or not previous else previous
             if value is not None:
                 change: Any = (
-                    _change(message, mention) if key in known and isinstance(value, int | float) else 0
+                    _change(message, mention, key) if key in known and isinstance(value, int | float) else 0
                 )
                 yield Said(key=key, value=value, words=words, mode=mode, home=home, change=change)
         if mention.kind == "date" and not one.keys and mention.value.year and not mention.value.month:
@@ -135,11 +142,13 @@ def _day(
     return spoken_dates.complete(written, message.today, tense=tense, previous=beside)
 
 
-def _change(message: Message, mention: Mention) -> Any:
+def _change(message: Message, mention: Mention, key: str) -> Any:
     """5천 덜, 0.5% 오르면: a step from the known value. 70으로 올린대요 is the new value itself."""
     after = [
         t.form for t in message.tokens if t.start >= mention.end and t.form not in ("만", "정도", "이", "가")
     ]
+    if declared()[key].adds and ("더", "있") in pairwise(takewhile(lambda form: form != "#money", after[:6])):
+        return 1  # One more of a kind that is added up.
     return 1 if after[:1] and after[0] in _RISES else -1 if after[:1] and after[0] in _FALLS else 0
 
 

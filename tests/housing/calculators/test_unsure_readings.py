@@ -8,11 +8,7 @@ from korean.places import find_region
 @pytest.mark.parametrize(
     ("question", "asked", "reply", "result"),
     [
-        ("2억 30년 금리 4.3에서 우대 0.4 받아서 3.9% 원리금균등 한달 얼마", "금리", "3.9", "943,336원"),
         ("저 한채 와이프 한채 있고 조정지역 6억 아파트 또 사면 취득세 얼마", "몇 채", "3채요", "7,200만 원"),
-        ("공시가 1.9억에 근저당이 3600 2400 두건 HUG 최대 얼마", "채권최고액", "6천이요", "1억 7,940만 원"),
-        ("2020년에 2억5천 2022년에 2억9천인데 갱신권 쓰면 최대 얼마", "보증금", "2억9천", "3억 450만 원"),
-        ("오피스텔이랑 빌라 고민하다 전세 1억 계약했는데 복비 얼마", "오피스텔", "빌라요", "30만 원"),
         (
             "9월 4일 이사하고 그날 전입신고 했는데 반려돼서 9월 8일에 다시 했어요 대항력 언제부터",
             "전입신고",
@@ -27,6 +23,19 @@ def test_an_unsure_reading_is_asked_about(ask, question, asked, reply, result):
     assert (first["status"], first["calculations"]) == ("needs_info", [])
     assert asked in first["text"].splitlines()[0]
     assert f"**{result}" in ask(reply, thread_id="t")["text"]
+
+
+@pytest.mark.parametrize(
+    ("question", "result"),
+    [
+        ("2억 30년 금리 4.3에서 우대 0.4 받아서 3.9% 원리금균등 한달 얼마", "943,336원"),
+        ("공시가 1.9억에 근저당이 3600 2400 두건 HUG 최대 얼마", "1억 7,940만 원"),
+        ("2020년에 2억5천 2022년에 2억9천인데 갱신권 쓰면 최대 얼마", "3억 450만 원"),
+        ("오피스텔이랑 빌라 고민하다 전세 1억 계약했는데 복비 얼마", "30만 원"),
+    ],
+)
+def test_rival_values_that_the_message_settles_are_computed(ask, question, result):
+    assert f"**{result}" in ask(question)["text"]
 
 
 @pytest.mark.parametrize(
