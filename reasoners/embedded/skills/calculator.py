@@ -28,8 +28,9 @@ def plan(turn: Turn) -> Plan:
         one.topic.removeprefix(CALCULATOR) for one in asked if one.topic and one.topic.startswith(CALCULATOR)
     ]
     anchored = [n for n in names[1:] if turn.case.keys() & calculators.topic(n).get("anchors", ())]
+    facts = {} if _doubted_count(turn) else turn.case  # Nothing is worked out until the count is settled.
     calls = [
-        ToolCall(tool=f"calc_{name}", args=calculators.arguments(name, turn.case))
+        ToolCall(tool=f"calc_{name}", args=calculators.arguments(name, facts))
         for name in dict.fromkeys([names[0], *anchored])
     ]
     if "counsel" in turn.profile.skills:
@@ -77,6 +78,14 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
             carry=Carry(pending=turn.pending),
             applies=False,
         )
+    if (count := _doubted_count(turn)) and (pending := results[0].carry.pending):
+        return Draft(
+            text=f"**{declared()[count].ask}**",
+            status="needs_info",
+            uses=[],
+            carry=Carry(pending={**pending, "needs": count}),
+            applies=False,
+        )
     lines = [dict(result.data["lines"]) for result in results]
     waiting = next((result for result in results if result.missing), None)
     needs = Open.model_validate(waiting.carry.pending).needs if waiting else None
@@ -102,6 +111,14 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
         choices=from_guide.fact_choices(needs),
         carry=Carry(pending=(waiting or results[0]).carry.pending),
     )
+
+
+def _doubted_count(turn: Turn) -> str | None:
+    """A calculator takes a missing count for none, which is false when rival counts were told."""
+    assert turn.route is not None and turn.route.reading is not None
+    uses = topics.uses(turn, turn.route.asked[0].topic or "")
+    doubted = (said.key for said in turn.route.reading.facts if not said.sure and said.key in uses)
+    return next((key for key in doubted if key == "homes_owned" and "homes_after" not in turn.case), None)
 
 
 def _nothing_was_understood(turn: Turn) -> bool:
