@@ -10,7 +10,7 @@ from core.reasoning import Turn
 from core.wordlists import beside
 from housing.case.facts import Declared, declared
 from korean.polarity import polarity
-from reasoners.embedded.reading import statements
+from reasoners.embedded.reading import owning, statements
 from reasoners.embedded.reading.features import Message
 from reasoners.embedded.reading.statements import Labelled, Models
 
@@ -50,6 +50,7 @@ def read(turn: Turn, message: Message, wanted: Collection[str] = ()) -> Reading:
         if re.search(rule, message.text)
     )
     facts += _homes_in_parts(message, labelled)
+    facts = [*owning.own(message, facts)]
     if needs and all(said.key != needs.key for said in facts) and (reply := _reply(message, needs)):
         facts.append(reply)
     reading.facts = [*_settled(facts)]

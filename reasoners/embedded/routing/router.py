@@ -133,6 +133,13 @@ class _Routing:
                 said.model_copy(update={"mode": "supposed"}) if declared()[said.key].scope == "home" else said
                 for said in own
             ]
+        if topic == "about_me.recall":
+            # 어디 살고 싶다고 했지? asks what was said, and says nothing new.
+            reading.facts = [
+                said
+                for said in reading.facts
+                if not (declared()[said.key].choices and any(said.words in q for q in reading.questions))
+            ]
         if topic == "about_me.erase":
             reading = naming.erased(turn, self.message, reading)
         found = _route(reading, [asked], {}, supposed=supposed)
@@ -226,6 +233,10 @@ class _Routing:
             )
 
         best = max(scores, key=lambda topic: (round(pooled(topic), 4), scores[topic]))
+        if best.startswith("none.") and "about_me.erase" in scores and topics.asks_to_erase(self.message):
+            return "about_me.erase"
+        if best == "about_me.recall" and not reading.questions:
+            best = next((t for t, share in scores.items() if t != best and share >= _SURE), best)
         told = any(said.mode != "supposed" and not declared()[said.key].choices for said in reading.facts)
         if (
             best.startswith("none.")

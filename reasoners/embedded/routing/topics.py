@@ -74,6 +74,10 @@ def asks_to_write(message: Message) -> bool:
     return says(message, "writing") and bool(re.search(beside(__file__)["write_it"], message.text[-40:]))
 
 
+def asks_to_erase(message: Message) -> bool:
+    return bool(re.search(beside(__file__)["erase_mine"], message.text))
+
+
 def from_the_case(turn: Turn) -> str | None:
     signs = beside(__file__)["troubles"]
     return next((topic for key, value, topic in signs if turn.case.get(key) == value), None)
