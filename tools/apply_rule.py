@@ -8,6 +8,7 @@ from housing import verdicts
 from housing.verdicts.applying import apply
 from ingest import guides
 from tools.base import tool
+from tools.search_korean_law import with_sync_hint
 
 
 class RuleArgs(Args):
@@ -25,4 +26,5 @@ def apply_rule(args: RuleArgs, turn: Turn) -> ToolResult:
     decides = rule and (turn.case.get("property") != "non_housing" or args.topic.startswith("commercial"))
     result = apply(rule, turn) if rule and decides else ToolResult(summary="")
     summary = result.summary if result.evidence else guide.title
-    return result.model_copy(update={"summary": summary, "evidence": [*result.evidence, guide]})
+    result = result.model_copy(update={"summary": summary, "evidence": [*result.evidence, guide]})
+    return with_sync_hint(result, turn)

@@ -4,7 +4,7 @@ from datetime import date
 
 from pydantic import Field
 
-from core.evidence import Carry, Evidence, ToolResult
+from core.evidence import Evidence, ToolResult
 from core.reasoning import Args, Turn
 from ingest import guides, laws
 from ingest.laws.citations import find_case_numbers, find_citations
@@ -37,10 +37,15 @@ def search_korean_law(args: LawQuery, turn: Turn) -> ToolResult:
     live = Live(turn.settings)
     result = _look_up(args, turn, live) or _search(args, turn, live)
     result.notices += live.notices
+    return with_sync_hint(result, turn)
+
+
+def with_sync_hint(result: ToolResult, turn: Turn) -> ToolResult:
+    """Says once in a thread how to load the text of the articles that are only linked."""
     articles = [e for found in result.evidence for e in (found, *found.cites) if e.kind == "statute"]
     if articles and not turn.case.get(HINT_GIVEN) and not laws.is_synced(turn.settings):
         result.notices.append(SYNC_HINT)
-        result.carry = Carry(case={HINT_GIVEN: True})
+        result.carry = result.carry.model_copy(update={"case": {**result.carry.case, HINT_GIVEN: True}})
     return result
 
 

@@ -94,7 +94,7 @@ class _Routing:
     def route(self) -> Route:
         turn, reading = self.turn, reader.read(self.turn, self.message)
         leans = bool(self.last or turn.open) and self.router.leans(self.message) > 0.5
-        scores = self.rank(self.message, self.last)
+        scores = self._for_the_shop(self.rank(self.message, self.last))
         first = (
             self._chosen()
             or self._resumed(reading, scores)
@@ -110,6 +110,19 @@ class _Routing:
         whole.scores = dict([*scores.items()][:_SCORES_SHOWN])
         whole.asked = self._each_question(whole)
         return whole
+
+    def _for_the_shop(self, scores: dict[str, float]) -> dict[str, float]:
+        """After an answer about a shop, a question that names no home gets the shop's rule, if it has one."""
+        library = load(self.turn.settings)
+        last, best = (library.guides.get(name or "") for name in (self.last, next(iter(scores))))
+        if not (last and best) or (last.applies_to, best.applies_to) != ("상가", "주택"):
+            return scores
+        if topics.says(self.message, "a_home"):
+            return scores
+        found = self.router.rank(self.message, library, self.offered, self.last, "상가", barred=("letters.",))
+        topic, share = next(iter(found.items()))
+        is_for_shops = topic in library.guides and library.guides[topic].applies_to == "상가"
+        return found if is_for_shops and share > _NEW_SUBJECT else scores
 
     def _read_for(self, asked: Asked, reading: Reading) -> Route:
         """The topic settles what a doubtful figure is, and which home is meant."""
@@ -219,6 +232,13 @@ class _Routing:
         fit = points.fits(shelf[last], self.message, self.router.topics, follows=True)[0]
         return last if fit.score >= (_STAYS if scores[best] >= _SURE else _STAYS / 2) else None
 
+    def _bare_term(self, scores: Mapping[str, float]) -> str | None:
+        """A word of the likeliest guide's title, sent alone, asks what it means."""
+        shelf, word = load(self.turn.settings).guides, self.message.text.strip(" ?.")
+        guide = next((shelf[name] for name in scores if name in shelf), None)
+        is_noun = len(word) > 1 and any(t.form == word and t.tag == "NNG" for t in self.message.tokens)
+        return guide.id if guide and is_noun and word in guide.title else None
+
     def _best(self, scores: Mapping[str, float], reading: Reading) -> str:
         letters = [topic for topic in scores if topic.startswith("letters.")]
         if letters and topics.asks_to_write(self.message):
@@ -245,6 +265,10 @@ class _Routing:
             and scores.get("about_me.tells", 0) > 0.1
         ):
             return "about_me.tells"
+        if best == "talk.fuller" and topics.says(self.message, "easier"):
+            return "talk.easier"
+        if best == "talk.chat" and (term := self._bare_term(scores)):
+            return term
         if stays := self._stays(best, scores):
             return stays
         ours = sum(share for topic, share in scores.items() if topics.title(self.turn, topic))

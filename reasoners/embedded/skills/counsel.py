@@ -9,13 +9,14 @@ from ingest.guides.guide import Guide
 from ingest.guides.library import load
 from reasoners.embedded.counselling import from_guide, from_law, from_passages
 from reasoners.embedded.counselling.wording import DETAIL, WORDING, say
-from reasoners.embedded.counselling.words import Word, content_words, fit
+from reasoners.embedded.counselling.words import Word, content_words, fit, is_story
 from reasoners.embedded.routing import topics
 
 _LAW, _DOCUMENTS = "search_korean_law", "search_vector_store"
 _RESTYLES = ("talk.easier", "talk.fuller", "plan.next")
 _UNKNOWABLE = ("none.forecast", "none.private", "none.foreign")
 _WORTH_OFFERING, _NEAR = 0.04, 0.015
+_A_GUESS, _LARGELY = 0.5, 0.5
 _WHOLLY, _PASSAGE_MARGIN = 0.8, 0.2
 _PASSAGE_ANSWERS, _PASSAGE_NAMED, _PASSAGE_ADDS, _PASSAGE_UNPROMPTED = 0.7, 0.4, 0.6, 0.75
 _ENOUGH_LETTERS, _FEW_LETTERS, _LEGAL_NAME = 7, 3, 6
@@ -41,10 +42,20 @@ def plan(turn: Turn) -> Plan | None:
         calls += [ToolCall(tool=_DOCUMENTS, args={**wanted, "collection": name}) for name in filled]
     if topic == "none.off_topic" and not (calls and content_words(query)):
         return None
-    if topic in ("none.unknown", "none.unsure") and _LAW in tools and laws.is_synced(turn.settings):
+    needs_the_law = topic in ("none.unknown", "none.unsure") or _goes_beyond(turn, shelf.get(topic))
+    if needs_the_law and _LAW in tools and laws.is_synced(turn.settings):
         calls.append(ToolCall(tool=_LAW, args={"query": query, "top_k": _RESULTS}))
     title = shelf[topic].title if topic in shelf else "자료 검색"
     return Plan(refine_question=query, intention=title, tool_plan=calls, follows=asked[0].leans, topic=topic)
+
+
+def _goes_beyond(turn: Turn, guide: Guide | None) -> bool:
+    """Whether a short question's words are largely missing from a guide that was only a guess."""
+    assert turn.route is not None
+    first = turn.route.asked[0]
+    if not guide or first.leans or first.resumes or is_story(turn.question):
+        return False
+    return turn.route.scores.get(guide.id, 1) < _A_GUESS and fit(_words(turn), guide.everything) < _LARGELY
 
 
 def near_topics(turn: Turn) -> list[Asked]:
@@ -116,6 +127,9 @@ def compose(turn: Turn, plan: Plan, seen: Sequence[Observation]) -> Draft:
         )
     if topic == "none.off_topic":
         return Draft(text="", status="out_of_scope")
+    searched = [e for one in seen if one.call.tool == _LAW for e in one.result.evidence]
+    if guide and (clear := from_law.clearest(words, searched)):
+        return from_law.answer(*clear)
     if guide:
         is_last = turn.history[-1:] and turn.history[-1].plan.get("topic") == topic
         again = bool(topic == _last_guide(turn) and asked[0].leans and (is_last or not asked[0].resumes))
