@@ -16,7 +16,7 @@ from housing.case import earlier, in_hand, memory
 from housing.case.merging import without_turns
 
 THREAD_KEYS = ("case", "pending", "last_query", "topic_start", "files", "handoff")
-_NOTES = ("house", "home")
+_NOTES = ("house", "home", "told_how_to_load_laws")
 
 
 def inherited(state: State) -> State:

@@ -119,10 +119,14 @@ class _Routing:
             return scores
         if topics.says(self.message, "a_home"):
             return scores
-        found = self.router.rank(self.message, library, self.offered, self.last, "상가", barred=("letters.",))
-        topic, share = next(iter(found.items()))
-        is_for_shops = topic in library.guides and library.guides[topic].applies_to == "상가"
-        return found if is_for_shops and share > _NEW_SUBJECT else scores
+        # The shop's twin of a guide is the runner-up, and the best match for the keywords.
+        keywords = library.matcher.scores(self.message.text, None, premises="상가")
+        twin = [*library.guides.values()][int(keywords.argmax())]
+        if twin.applies_to != "상가" or twin.id not in [*scores][1:2]:
+            return scores
+        return {twin.id: scores[best.id]} | {
+            name: share for name, share in scores.items() if name not in (twin.id, best.id)
+        }
 
     def _read_for(self, asked: Asked, reading: Reading) -> Route:
         """The topic settles what a doubtful figure is, and which home is meant."""
