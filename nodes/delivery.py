@@ -33,18 +33,19 @@ def deliver(
     query = next((result for result in reversed(results) if result.ok and result.sql), None)
     helplines = [*turn.profile.helplines, turn.profile.expert_notice or ""]
     actions = [action for result in results for action in result.actions if draft.applies]
+    worked = results if draft.applies or draft.status != "needs_info" else []
     text = _whole_text(turn, draft, sources, results) + person.offer(state, turn, draft, results)
     answer = Answer(
         text=phones.linked(text, helplines),
         status=draft.status,
         reasoner=draft.author,
         sources=[source.source() for source in sources],
-        calculations=[item for result in results for item in result.calculations],
+        calculations=[item for result in worked for item in result.calculations],
         sql=query.sql if query else None,
         table=next((result.table for result in reversed(results) if result.table), None),
         chart=query.chart if query else next((r.chart for r in reversed(results) if r.chart), None),
         report=next((result.report for result in reversed(results) if result.report), None),
-        downloads=_named_apart([item for result in results for item in result.downloads]),
+        downloads=_named_apart([item for result in worked for item in result.downloads]),
         choices=draft.choices,
         understood=_understood(turn, results) if draft.applies else [],
         actions=[one.model_copy(update={"text": phones.linked(one.text, helplines)}) for one in actions],

@@ -75,7 +75,23 @@ def merged(case: Case, reading: Reading, stamp: Value, *, what_ifs: bool = False
         slot = declared()[said.key].slot(said.home or reading.home)
         last = known[slot].value if slot in known else None
         put(slot, _after(said, last), "supposed" if said.mode == "supposed" else stamp.source)
+    for said in _jeonse_deposits(taken):
+        slot = declared()["monthly_rent"].slot(said.home or reading.home)
+        if slot in known and known[slot].value:
+            if said.mode == "supposed":
+                put(slot, 0, "supposed")
+            else:
+                put(slot, None)
     return Case(slots=slots)
+
+
+def _jeonse_deposits(taken: list[Said]) -> list[Said]:
+    """A deposit that is called 전세 does not go with a rent that was told earlier."""
+    told = [said for said in taken if said.mode != "denied"]
+    if any(said.key == "monthly_rent" for said in told):
+        return []
+    homes = {said.home for said in told if (said.key, said.value) == ("deal", "jeonse")}
+    return [said for said in told if said.key == "deposit" and not said.change and said.home in homes]
 
 
 def _after(said: Said, last: Any) -> Any:

@@ -27,6 +27,7 @@ class LetterArgs(Facts):
     kind: Kind | None = None
     tenant_name: Name | None = None
     landlord_name: Name | None = None
+    landlord_address: Place | None = None
     address: Place | None = None
     deposit: Won | None = None
     monthly_rent: Won | None = None

@@ -21,6 +21,9 @@ UNSURE = "none.unsure"
 _SURE, _WORTH_OFFERING = 0.3, 0.3
 """The share that the best topic needs to be answered, and that the best three need to be offered."""
 _NEW_SUBJECT, _STAYS = 0.6, 0.2
+_SURELY_ANOTHER = 0.8
+_ANY_LETTER, _LETTER_LEAD = "letters.any", 1.5
+"""One kind of letter is drafted unasked only when it leads the request for any letter by this factor."""
 _MOST_QUESTIONS, _SCORES_SHOWN = 4, 6
 _READS = {"counsel", "calculator", "letters", "about_me", "house_check", "prices", "news", "clock"}
 _SAYS_NOTHING_NEW = ("about_me.tells", "none.", "talk.chat", "talk.not_that", "plan.")
@@ -97,7 +100,9 @@ class _Routing:
         scores = self._for_the_shop(self.rank(self.message, self.last))
         first = (
             self._chosen()
+            or self._named_letter(reading, scores)
             or self._resumed(reading, scores)
+            or self._another_sum(scores, leans=leans)
             or Asked(question=turn.question, topic=self._best(scores, reading), leans=leans)
         )
         first = self._beside_a_recall(first, reading) or self._next_for_the_case(first) or first
@@ -182,6 +187,30 @@ class _Routing:
         question = turn.question if answered else last[0].question
         return Asked(question=question, topic=topic, resumes=not answered) if topic else None
 
+    def _named_letter(self, reading: Reading, scores: Mapping[str, float]) -> Asked | None:
+        """Asked which letter, people name its subject and do not speak of writing again."""
+        turn = self.turn
+        if not turn.open or turn.open.topic != _ANY_LETTER or reading.questions:
+            return None
+        if not reader.is_fragment(self.message) or next(iter(scores)).startswith(_SAYS_NOTHING_NEW):
+            return None
+        request = Message.of(f"{turn.question} 문자 써 주세요", turn.today)
+        topic, share = next(iter(self.rank(request, None).items()))
+        is_named = topic.startswith("letters.") and topic != _ANY_LETTER and share > _NEW_SUBJECT
+        return Asked(question=turn.question, topic=topic, leans=True, resumes=True) if is_named else None
+
+    def _another_sum(self, scores: Mapping[str, float], *, leans: bool) -> Asked | None:
+        """A question that by itself surely asks for another sum does not get the last one again."""
+        last = self.last or ""
+        if leans or not last.startswith(CALCULATOR) or not topics.are_akin(next(iter(scores)), last):
+            return None
+        alone = self.rank(self.message, None)
+        best = next(iter(alone))
+        if not topics.calculator_for(best) or topics.are_akin(best, last):
+            return None
+        share = sum(p for topic, p in alone.items() if topics.are_akin(best, topic))
+        return Asked(question=self.turn.question, topic=best) if share > _SURELY_ANOTHER else None
+
     def _resumed(self, reading: Reading, scores: Mapping[str, float]) -> Asked | None:
         """A reply to our question, or a new value for the topic that was last worked out."""
         waiting = self.turn.open
@@ -245,8 +274,13 @@ class _Routing:
 
     def _best(self, scores: Mapping[str, float], reading: Reading) -> str:
         letters = [topic for topic in scores if topic.startswith("letters.")]
+        if any(
+            (said.key, said.value) == ("wants", "leave") and said.mode != "denied" for said in reading.facts
+        ):
+            letters = [topic for topic in letters if topic != "letters.renewal_request"]
         if letters and topics.asks_to_write(self.message):
-            return letters[0]
+            leads = scores[letters[0]] >= _LETTER_LEAD * scores.get(_ANY_LETTER, 0)
+            return letters[0] if leads else _ANY_LETTER
 
         def pooled(topic: str) -> float:
             kind = topic.partition(".")[0]
