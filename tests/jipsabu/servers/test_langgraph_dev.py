@@ -120,7 +120,7 @@ def regenerate(client, thread):
 
 def test_a_developer_pauses_reads_edits_resumes_and_regenerates(tmp_path, shared, graph):
     rows = map(json.loads, (shared / "questions/easylaw_more.jsonl").read_text("utf-8").splitlines())
-    question = next(row["question"] for row in rows if "확정일자" in row["question"])
+    question = next(row["question"] for row in rows if "신혼집" in row["question"])
     register = base64.b64encode((shared / "specimens/registers/01.pdf").read_bytes()).decode()
     block = {
         "type": "file",
