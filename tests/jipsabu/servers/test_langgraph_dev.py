@@ -118,9 +118,9 @@ def regenerate(client, thread):
     return client.runs.wait(thread, "counsellor", input=None, checkpoint=first["parent_checkpoint"])
 
 
-def test_a_developer_pauses_reads_edits_resumes_and_regenerates(tmp_path, shared, graph):
+def test_a_developer_pauses_reads_edits_resumes_and_regenerates(tmp_path, shared, graph, ask):
     rows = map(json.loads, (shared / "questions/easylaw_more.jsonl").read_text("utf-8").splitlines())
-    question = next(row["question"] for row in rows if "신혼집" in row["question"])
+    question = next(row["question"] for row in rows if ask(row["question"])["sources"])
     register = base64.b64encode((shared / "specimens/registers/01.pdf").read_bytes()).decode()
     block = {
         "type": "file",
