@@ -43,7 +43,7 @@ def cold_start() -> None:
         for _ in range(7)
     ]
     floor, ask, helped = map(statistics.median, zip(*runs, strict=True))
-    print(f"cold ask {ask:.2f} s = {ask / floor:.2f}x importing langgraph.graph, {floor:.2f} s (target 2x)")
+    print(f"cold ask {ask:.2f} s = {ask / floor:.2f}x importing langgraph.graph, {floor:.2f} s (target 3x)")
     print(f"--help {helped:.2f} s")
 
 
@@ -60,7 +60,7 @@ def warm_and_growth(home: Path) -> None:
 
     turn(QUESTION, None)
     times = sorted(turn(question, None) * 1000 for question in questions)
-    print(f"warm turn: median {statistics.median(times):.0f} ms (target 150), slowest {times[-1]:.0f} ms")
+    print(f"warm turn: median {statistics.median(times):.0f} ms (target 50), slowest {times[-1]:.0f} ms")
 
     graph.storage.scrub()
     before = stored()
