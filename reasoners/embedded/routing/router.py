@@ -75,6 +75,14 @@ class _Routing:
     def offered(self) -> set[str]:
         return topics.offered(self.turn)
 
+    @cached_property
+    def leaning(self) -> float:
+        return self.router.leans(self.message)
+
+    @cached_property
+    def ranked(self) -> dict[str, float]:
+        return self.rank(self.message, self.last)
+
     def rank(self, message: Message, last: str | None) -> dict[str, float]:
         library = load(self.turn.settings)
         if last and last.startswith(CALCULATOR) and not message.mentions:
@@ -96,8 +104,8 @@ class _Routing:
 
     def route(self) -> Route:
         turn, reading = self.turn, reader.read(self.turn, self.message)
-        leans = bool(self.last or turn.open) and self.router.leans(self.message) > 0.5
-        scores = self._for_the_shop(self.rank(self.message, self.last))
+        leans = bool(self.last or turn.open) and self.leaning > 0.5
+        scores = self._for_the_shop(self.ranked)
         first = (
             self._chosen()
             or self._named_letter(reading, scores)
@@ -225,12 +233,8 @@ class _Routing:
         elsewhere = not topics.are_akin(best, waiting.topic) and not best.startswith(_SAYS_NOTHING_NEW)
         own_subject = elsewhere and scores[best] > _NEW_SUBJECT
         if reading.questions:
-            goes_on = (
-                fragment and not own_subject and (not elsewhere or self.router.leans(self.message) > 0.5)
-            )
-            goes_on = goes_on or (
-                topics.are_akin(best, waiting.topic) and self.router.leans(self.message) > 0.5
-            )
+            goes_on = fragment and not own_subject and (not elsewhere or self.leaning > 0.5)
+            goes_on = goes_on or (topics.are_akin(best, waiting.topic) and self.leaning > 0.5)
         else:
             only_the_fact = sum(token.tag in ("NNG", "NNP") for token in self.message.tokens) <= 1
             is_reply = only_the_fact or bool(replies or "corrects" in reading.moves)
@@ -260,7 +264,7 @@ class _Routing:
         last = next((name for name in topics.guides_of(self.last or "") if name in shelf), None)
         if not last or best.startswith(("talk.", "about_me.", "plan.", CALCULATOR, "letters.")):
             return None
-        if self.router.leans(self.message) < 0.6 or scores[best] > _NEW_SUBJECT or best == last:
+        if self.leaning < 0.6 or scores[best] > _NEW_SUBJECT or best == last:
             return None
         fit = points.fits(shelf[last], self.message, self.router.topics, follows=True)[0]
         return last if fit.score >= (_STAYS if scores[best] >= _SURE else _STAYS / 2) else None
@@ -322,11 +326,9 @@ class _Routing:
             return None
         anchors = set(calculators.topic(name).get("anchors", ()))
         brought = anchors & {said.key for said in route.reading.facts if said.mode != "denied"}
-        likely = (
-            self.rank(self.message, self.last).get(CALCULATOR + name, 0) if topic != CALCULATOR + name else 1
-        )
+        likely = self.ranked.get(CALCULATOR + name, 0) if topic != CALCULATOR + name else 1
         known = anchors & in_hand.routed(self.turn, route).case.keys()
-        wants_a_figure = topics.says(self.message, "a_figure") and not self.router.leans(self.message) > 0.8
+        wants_a_figure = topics.says(self.message, "a_figure") and not self.leaning > 0.8
         if (brought and likely > 0.03) or (known and (likely > 0.08 or wants_a_figure)) or likely == 1:
             return CALCULATOR + name
         return None
